@@ -1,0 +1,65 @@
+"""Multidimensional scaling, for learning it and for using it.
+
+One notation throughout: n objects, p variables, k dimensions, δ the data, d the distances in
+the map, d̂ the disparities.
+
+>>> import mdsteach as mds
+>>> fit = mds.classical(mds.datasets.load("eurodist"), k=2)
+>>> fit.coordinates.shape
+(21, 2)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mdsteach import datasets
+from mdsteach.assess.procrustes import procrustes
+from mdsteach.messages import MDSWarning
+from mdsteach.methods.classical import classical
+from mdsteach.methods.solution import Solution
+from mdsteach.proximity.dissimilarities import Dissimilarities
+from mdsteach.proximity.mahalanobis import group_distances
+from mdsteach.proximity.metrics import distances
+from mdsteach.proximity.similarities import from_similarities
+
+if TYPE_CHECKING:
+    from mdsteach import explore, plot
+    from mdsteach.methods.smacof import nonmetric, sammon, smacof
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Dissimilarities",
+    "MDSWarning",
+    "Solution",
+    "classical",
+    "datasets",
+    "distances",
+    "explore",
+    "from_similarities",
+    "group_distances",
+    "nonmetric",
+    "plot",
+    "procrustes",
+    "sammon",
+    "smacof",
+]
+
+# These need numba, matplotlib or ipywidgets, which are slow to load, so they load on first use.
+_ON_FIRST_USE = {
+    "nonmetric": "methods.smacof",
+    "sammon": "methods.smacof",
+    "smacof": "methods.smacof",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("plot", "explore"):
+        return import_module(f"mdsteach.{name}")
+    if name in _ON_FIRST_USE:
+        return getattr(import_module(f"mdsteach.{_ON_FIRST_USE[name]}"), name)
+    raise AttributeError(f"module 'mdsteach' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""Can a map be trusted? Comparing maps."""

@@ -1,0 +1,64 @@
+"""The course's data. `data/README.md` gives each set's source and terms."""
+
+import numpy as np
+import pandas as pd
+
+from mdsteach import shipped
+from mdsteach.messages import check_choice
+from mdsteach.proximity.dissimilarities import Dissimilarities
+
+_SETS = {
+    "artificial": ("table", "Ten invented objects on five variables"),
+    "five_objects": ("dissimilarities", "Five invented objects, small enough to do by hand"),
+    "eurodist": ("dissimilarities", "Road distances in km between 21 European cities"),
+    "skulls": ("table", "Four measurements of 150 Egyptian skulls from five epochs"),
+    "wwii_leaders": ("dissimilarities", "Judged ideological unlikeness of 12 leaders, 1 to 9"),
+    "voting": ("dissimilarities", "Bills on which 15 New Jersey congressmen disagreed"),
+    "watervoles": ("dissimilarities", "Skull differences between 14 water vole populations"),
+    "dune": ("table", "Cover of 30 plant species in 20 Dutch dune meadows"),
+}
+
+
+def catalogue() -> pd.DataFrame:
+    """List what `load` offers.
+
+    >>> catalogue().loc["eurodist", "kind"]
+    'dissimilarities'
+    """
+    sets = pd.DataFrame.from_dict(_SETS, orient="index", columns=["kind", "description"])
+    return sets.rename_axis("name")
+
+
+def load(name: str) -> pd.DataFrame | Dissimilarities:
+    """Load a data set: a new frame for a table of variables, otherwise `Dissimilarities`.
+
+    >>> load("wwii_leaders")
+    Dissimilarities of 12 objects: 66 pairs, from 2 to 9
+    """
+    check_choice("name", name, _SETS)
+    path = shipped.folder("data") / f"{name}.csv"
+    if name == "skulls":
+        skulls = pd.read_csv(path)
+        epochs = pd.CategoricalDtype(skulls["epoch"].unique(), ordered=True)
+        return skulls.astype({"epoch": epochs})
+    table = pd.read_csv(path, index_col=0)
+    return table if _SETS[name][0] == "table" else Dissimilarities(table)
+
+
+def near_planar(
+    noise: float = 2, rng: int | np.random.Generator | None = 0, *, slope: float = 1
+) -> pd.DataFrame:
+    """Simulate 100 points close to a plane in three dimensions.
+
+    x and y run over the grid 1..10, and z = 2 + slope · (3x − 2y) + U(−noise, noise).
+
+    >>> near_planar(noise=0).head(2)
+         x    y    z
+    0  1.0  1.0  3.0
+    1  2.0  1.0  6.0
+    """
+    if not 0 <= noise < np.inf:
+        raise ValueError(f"noise must be a finite number, 0 or more, but is {noise}.")
+    y, x = np.mgrid[1.0:11, 1.0:11].reshape(2, -1)
+    z = 2 + slope * (3 * x - 2 * y) + noise * np.random.default_rng(rng).uniform(-1, 1, x.size)
+    return pd.DataFrame({"x": x, "y": y, "z": z})

@@ -1,0 +1,148 @@
+"""The one loop: fit the disparities to the map, move the map towards them, and repeat."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdsteach.engine.kernels import Mask, kernel
+from mdsteach.engine.models import Model
+from mdsteach.engine.transformations import Transformation
+from mdsteach.proximity.condensed import Array
+
+#: Below this loss, a stress of 1e-7, rounding hides any further gain.
+_PERFECT = 1e-14
+
+#: A run has converged after this many negligible gains in a row. One alone may be just the
+#: moment at which the momentum turns round.
+_CALM = 3
+
+#: A run is given up if it would need this many steps, at its recent pace, to catch the leader.
+_PATIENCE = 100
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Where each run ended, and how it got there."""
+
+    parameters: Array
+    #: steps × runs: the lowest loss so far. Row 0 is the start.
+    losses: Array
+    steps: NDArray[np.intp]
+    converged: Mask
+
+    def best(self, problems: int = 1) -> NDArray[np.intp]:
+        """Pick each problem's lowest run; of runs that are level, the earliest."""
+        stress = np.sqrt(self.losses[-1]).reshape(-1, problems)
+        level = stress <= stress.min(axis=0) * (1 + 1e-5) + 1e-6
+        return level.argmax(axis=0) * problems + np.arange(problems)
+
+    def history(self, run: int) -> Array:
+        """Give one run's stress at its start and after each step."""
+        return np.sqrt(self.losses[: self.steps[run] + 1, run])
+
+
+def majorize(
+    model: Model,
+    transformation: Transformation,
+    starts: Array,
+    *,
+    max_iter: int,
+    tol: float,
+    accelerate: bool = True,
+) -> Runs:
+    """Improve every start until its loss falls by less than the share `tol` per step.
+
+    A plain step never raises the loss. With `accelerate`, each step also carries on some way in
+    the direction of the last (Nesterov's momentum), and is taken back if it overshoots.
+    """
+    runs = len(starts)
+    trial, kept, plain = (np.array(starts, dtype=np.float64, order="C") for _ in range(3))
+    flat = [array.reshape(runs, -1) for array in (trial, kept, plain)]
+    d, scratch = np.zeros((runs, model.n_pairs)), np.zeros((runs, model.n_pairs))
+    active, lowest, losses = np.ones(runs, dtype=bool), np.full(runs, np.inf), []
+    counters, pace = np.zeros((3, runs), dtype=np.intp), np.ones(runs)
+
+    for _ in range(max_iter + 1):
+        model.distances(trial, active, d)
+        dhat, loss = transformation(d, active, scratch)
+        improved = model.improve(trial, d, dhat, active).reshape(runs, -1)
+        _advance(*flat, improved, loss, lowest, pace, counters, active, tol, accelerate)
+        losses.append(lowest.copy())
+        if not _any_left(active, lowest, pace, len(transformation.delta)):
+            break
+    return Runs(kept, np.array(losses), counters[0] - 1, ~active)
+
+
+def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Array, float]:
+    """Give one finished run's disparities, and the factor that puts its map in the data's units.
+
+    With the disparities as large as the data, Σwd̂² = Σwδ², that factor minimises Σw(d̂ − d)².
+    """
+    d, active = np.empty((1, model.n_pairs)), np.ones(1, dtype=bool)
+    model.distances(x, active, d)
+    (dhat,) = transformation.disparities(d, active, np.zeros(d.shape))
+    w, delta = transformation.weights, transformation.delta[0]
+    if w is None:
+        return dhat, float(np.linalg.norm(delta) * (dhat @ d[0]) / (d[0] @ d[0]))
+    size = np.sqrt(w[0] @ np.fmax(delta, 0.0) ** 2)
+    return dhat, float(size * (w[0] * dhat @ d[0]) / (w[0] * d[0] @ d[0]))
+
+
+@kernel
+def _advance(
+    trial: Array,
+    kept: Array,
+    plain: Array,
+    improved: Array,
+    loss: Array,
+    lowest: Array,
+    pace: Array,
+    counters: NDArray[np.intp],
+    active: Mask,
+    tol: float,
+    accelerate: bool,
+) -> None:
+    """Keep or reject each run's trial point, and choose its next.
+
+    `kept` is the best point so far, `plain` is one plain step from it, and `improved` is one
+    plain step from `trial`.
+    """
+    steps, streak, calm = counters[0], counters[1], counters[2]
+    for run in range(len(trial)):
+        if not active[run]:
+            continue
+        steps[run] += 1
+        if loss[run] <= lowest[run]:
+            gain = min(lowest[run] - loss[run], 1.0)
+            calm[run] = calm[run] + 1 if gain <= tol * loss[run] else 0
+            pace[run] = max(gain, 0.6 * pace[run])
+            active[run] = calm[run] < _CALM
+            lowest[run] = loss[run]
+            momentum = streak[run] / (streak[run] + 3) if accelerate else 0.0
+            streak[run] += 1
+            for i in range(trial.shape[1]):
+                kept[run, i] = trial[run, i]
+                trial[run, i] = improved[run, i] + momentum * (improved[run, i] - plain[run, i])
+                plain[run, i] = improved[run, i]
+        else:
+            active[run] = accelerate and streak[run] > 1  # if a plain step fails, that is the end
+            streak[run] = 0
+            for i in range(trial.shape[1]):
+                trial[run, i] = plain[run, i]
+
+
+@kernel
+def _any_left(active: Mask, lowest: Array, pace: Array, problems: int) -> bool:
+    """End the runs that can no longer win their problem, and tell whether any goes on."""
+    left = False
+    for problem in range(problems):
+        leader, solved = np.inf, False
+        for run in range(problem, len(active), problems):
+            leader = min(leader, lowest[run])
+        for run in range(problem, len(active), problems):
+            solved |= lowest[run] <= _PERFECT  # of perfect runs, the earliest wins
+            hopeless = lowest[run] - _PATIENCE * pace[run] > 1.001 * leader
+            active[run] &= not (solved or hopeless)
+            left |= active[run]
+    return left

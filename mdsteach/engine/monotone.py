@@ -1,0 +1,128 @@
+"""Compiled monotone regression, with Kruskal's rules for tied dissimilarities."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mdsteach.engine.kernels import Mask, kernel, problem_of, weight
+from mdsteach.proximity.condensed import Array
+
+Order = NDArray[np.uint32]
+
+PRIMARY, SECONDARY, TERTIARY = range(3)
+
+#: Up to this many values, insertion is the quickest sort.
+_SHORT = 24
+
+
+@kernel
+def regress(
+    d: Array,
+    weights: Array | None,
+    orders: Order,
+    tied: Mask,
+    sizes: NDArray[np.intp],
+    rule: int,
+    active: Mask,
+    dhat: Array,
+) -> None:
+    """Fill d̂ with the values closest to d that never fall as δ rises.
+
+    `orders` lists each problem's pairs by rising δ, the first `sizes` of them known, and `tied`
+    marks those whose δ equals the one before.
+    """
+    for run in range(len(d)):
+        if not active[run]:
+            continue
+        p, problem = run % len(orders), problem_of(weights, run)
+        order, have, result = orders[p, : sizes[p]], d[run], dhat[run]
+        y = np.empty(len(order))
+        for i in range(len(y)):
+            y[i] = have[order[i]]
+        _settle_ties(y, order, tied[p], weights, problem, rule)
+        means = y.copy() if rule == TERTIARY else y
+        _pool_violators(y, order, weights, problem)
+        for i in range(len(y)):
+            # Tertiary: only the means of the ties must rise; each pair keeps its own deviation.
+            result[order[i]] = y[i] + (have[order[i]] - means[i] if rule == TERTIARY else 0.0)
+
+
+@kernel
+def _settle_ties(
+    y: Array, order: Order, tied: Mask, weights: Array | None, problem: int, rule: int
+) -> None:
+    """Sort each block of ties by distance (primary), or replace it by its mean."""
+    start = 0
+    for end in range(1, len(y) + 1):
+        if end < len(y) and tied[end]:
+            continue
+        if end - start > 1 and rule == PRIMARY:
+            _sort(y[start:end], order[start:end])
+        elif end - start > 1:
+            total = mass = 0.0
+            for i in range(start, end):
+                w = weight(weights, problem, order[i])
+                total, mass = total + w * y[i], mass + w
+            y[start:end] = total / mass
+        start = end
+
+
+@kernel
+def _pool_violators(y: Array, order: Order, weights: Array | None, problem: int) -> None:
+    """Replace every stretch of y that falls by its weighted mean, until none falls."""
+    totals, masses, ends = np.empty(len(y)), np.empty(len(y)), np.empty(len(y), np.uint32)
+    pools = i = 0
+    while i < len(y):
+        mass = weight(weights, problem, order[i])
+        total, i = mass * y[i], i + 1
+        while True:  # means are compared as total / mass, multiplied out
+            while i < len(y) and y[i] * mass <= total:
+                w = weight(weights, problem, order[i])
+                total, mass, i = total + w * y[i], mass + w, i + 1
+            if pools == 0 or totals[pools - 1] * mass < total * masses[pools - 1]:
+                break
+            pools -= 1
+            total, mass = total + totals[pools], mass + masses[pools]
+        totals[pools], masses[pools], ends[pools] = total, mass, i
+        pools += 1
+    for pool in range(pools):
+        y[ends[pool - 1] if pool else 0 : ends[pool]] = totals[pool] / masses[pool]
+
+
+@kernel
+def _sort(y: Array, order: Order) -> None:
+    """Sort y, and `order` with it, in about linear time: into buckets, then by insertion."""
+    if len(y) > _SHORT:
+        crowded = [(0, len(y))]
+        while crowded:
+            start, end = crowded.pop()
+            first = start
+            for size in _into_buckets(y[start:end], order[start:end]):
+                if _SHORT < size < end - start:
+                    crowded.append((first, first + size))
+                first += size
+    for i in range(1, len(y)):
+        value, pair, j = y[i], order[i], i
+        while j > 0 and y[j - 1] > value:
+            y[j], order[j], j = y[j - 1], order[j - 1], j - 1
+        y[j], order[j] = value, pair
+
+
+@kernel
+def _into_buckets(y: Array, order: Order) -> Order:
+    """Deal y into as many equal-width buckets as it has values, and return their sizes."""
+    low = high = y[0]
+    for value in y:
+        low, high = min(low, value), max(high, value)
+    per_unit = (len(y) - 1) / max(high - low, 1e-290)
+    buckets, sizes = np.empty(len(y), np.uint32), np.zeros(len(y), np.uint32)
+    for i in range(len(y)):
+        buckets[i] = min(int((y[i] - low) * per_unit), len(y) - 1)
+        sizes[buckets[i]] += 1
+    free, total = np.empty_like(sizes), 0
+    for bucket in range(len(y)):
+        free[bucket], total = total, total + sizes[bucket]
+    values, pairs = y.copy(), order.copy()
+    for i in range(len(y)):
+        place = free[buckets[i]]
+        y[place], order[place], free[buckets[i]] = values[i], pairs[i], place + 1
+    return sizes

@@ -1,0 +1,84 @@
+"""Eigenvalues and eigenvectors of B = −½ J Δ² J, where J = I − 11ᵀ/n centres."""
+
+import numpy as np
+from scipy.linalg import blas, eigh
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from mdsteach.proximity.condensed import Array, condense, n_objects, row_starts, square
+
+#: An eigenvalue below this share of the largest is rounding noise, and is reported as 0.
+_NOISE = 1e-12
+
+
+def double_centre(pairs: Array) -> Array:
+    """Compute −½ J A J, where A is the square form of the condensed vectors `pairs`."""
+    b = square(pairs)
+    b -= b.mean(axis=-1, keepdims=True)
+    b -= b.mean(axis=-2, keepdims=True)
+    b *= -0.5
+    return b
+
+
+def _without_noise(values: Array) -> Array:
+    largest = np.abs(values).max(axis=-1, keepdims=True)
+    return np.where(np.abs(values) > _NOISE * largest, values, 0.0)
+
+
+def eigenvalues(delta: Array) -> Array:
+    """Return all n eigenvalues of B, signed, in descending order."""
+    return _without_noise(np.linalg.eigvalsh(double_centre(delta**2))[::-1])
+
+
+def classical_maps(delta: Array, k: int) -> Array:
+    """Scale each problem: X = VΛ^½ from the top k eigenpairs, or zeros where λ ≤ 0."""
+    unit = delta.max(axis=1)[:, None]
+    n = n_objects(delta.shape[1])
+    if n > 40 + 20 * k:
+        found = [_top_eigenpairs(row, row.max(), k) for row in delta]
+        values, vectors = (np.stack(part) for part in zip(*found, strict=True))
+    else:
+        values, vectors = np.linalg.eigh(double_centre((delta / unit) ** 2))
+    values, vectors = values[:, ::-1][:, :k], vectors[:, :, ::-1][:, :, :k]
+    lengths = unit * np.sqrt(np.maximum(_without_noise(values), 0.0))
+    return np.ascontiguousarray(lengths[:, :, None] * vectors.swapaxes(1, 2))
+
+
+def _top_eigenpairs(delta: Array, unit: float, k: int) -> tuple[Array, Array]:
+    """Find the k largest eigenpairs from products Bv alone (Lanczos), never forming B."""
+    n = n_objects(len(delta))
+    packed = np.insert(delta, row_starts(n), 0.0)  # BLAS's packed triangle includes the diagonal
+    packed /= unit
+    packed *= packed
+
+    def times_b_plus_one(v: Array) -> Array:
+        product = blas.dspmv(n, -0.5, packed, v - v.mean(), lower=True)
+        return product - product.mean() + v
+
+    # The solver's tolerance is relative, so it would never accept an eigenvalue of 0: add 1.
+    operator = LinearOperator((n, n), times_b_plus_one, dtype=np.float64)
+    values, vectors = eigsh(operator, k, which="LA", tol=1e-13, rng=0)
+    return values - 1, vectors
+
+
+def lingoes_constant(delta: Array) -> float:
+    """Find the least c ≥ 0 that makes √(δ² + 2c) Euclidean: minus the lowest eigenvalue."""
+    return float(abs(eigenvalues(delta)[-1]))
+
+
+def cailliez_constant(delta: Array) -> float:
+    """Find the least c ≥ 0 that makes δ + c Euclidean.
+
+    While B(δ + c) has a negative eigenvalue, take its eigenvector v and raise c until vᵀBv = 0.
+    No smaller c could do, so c climbs to the answer from below, in a handful of steps.
+    """
+    unit, c = delta.max(), 0.0
+    while True:
+        shifted = delta / unit + c
+        b = double_centre(shifted**2)
+        noise = _NOISE * np.trace(b)
+        (lowest,), v = eigh(b, subset_by_index=[0, 0], overwrite_a=True)
+        if lowest >= -noise:
+            return float(c * unit)
+        # Adding a further t gives vᵀBv = lowest + slope · t + t²/2.
+        slope = -2 * condense(v @ v.T) @ shifted
+        c += np.sqrt(slope**2 - 2 * lowest) - slope

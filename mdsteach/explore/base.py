@@ -1,0 +1,193 @@
+"""An explorer declares its controls and what to draw. This base does the rest."""
+
+import inspect
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial, wraps
+from html import escape
+from typing import Any, TypeVar
+
+import ipywidgets
+from IPython.display import display
+
+from mdsteach.explore.canvas import Canvas
+from mdsteach.explore.pointer import Pointer
+from mdsteach.messages import MDSWarning, check_choice, warn
+
+T = TypeVar("T")
+Values = dict[str, Any]
+Point = tuple[float, float]
+
+# A still picture follows each explorer, for when the notebook is reopened without its kernel.
+# This rule arrives with the live widget, so the still is hidden only while that is showing.
+_STYLE = """<style>
+.jp-OutputArea-child:has(.mdsteach-explorer) + .jp-OutputArea-child { display: none; }
+.mdsteach-explorer .noUi-handle:focus-visible { outline: 2px solid #0072B2; outline-offset: 2px; }
+.mdsteach-stage { position: relative; }
+.mdsteach-caption { line-height: 1.45; min-height: 2.9em; margin: 0.3em 0; font-size: 1.1em; }
+</style>"""
+
+
+class Explorer:
+    """A picture and a sentence that follow some controls.
+
+    Parameters
+    ----------
+    controls : dict of widgets
+    panels : rows of functions `draw(ax, ...)`
+        A function's other parameters name the controls that it depends on. It is given their
+        values, and is called again only when one of them changes.
+    describe : function
+        Takes controls by name in the same way, and returns the caption.
+    size : (width, height) of one panel, in pixels
+    solid : functions
+        The panels that need a three-dimensional Axes.
+    drag : function, optional
+        Given the controls' values when a drag began, and where it began and is now (in shares
+        of the figure), returns new values for some controls.
+
+    Attributes
+    ----------
+    controls, figure, caption
+        The widgets by name, the matplotlib figure, and the current sentence.
+    image, reset_button, widget
+        The `ipywidgets.Image` that is shown, the Reset button, and the whole layout.
+    """
+
+    def __init__(
+        self,
+        controls: dict[str, Any],
+        panels: Sequence[Sequence[Callable[..., object]]],
+        describe: Callable[..., str],
+        *,
+        size: tuple[int, int] = (460, 380),
+        solid: Collection[Callable[..., object]] = (),
+        drag: Callable[[Values, Point, Point], Values] | None = None,
+    ) -> None:
+        self.controls, self.caption = controls, ""
+        self._panels, self._describe = [draw for row in panels for draw in row], describe
+        in_3d = [index for index, draw in enumerate(self._panels) if draw in solid]
+        self._canvas = Canvas(len(panels), len(panels[0]), size, in_3d)
+        self.figure = self._canvas.figure
+        self._initial, self._drawn, self._held = self.values, dict[int, Values](), False
+        self._drag, self._drag_start = drag, (0, self.values)
+        self._lay_out(size[0] * len(panels[0]))
+        self._update()
+        for control in controls.values():
+            control.observe(self._update, "value")
+
+    @property
+    def values(self) -> Values:
+        """The current value of every control."""
+        return {name: control.value for name, control in self.controls.items()}
+
+    def set(self, **values: Any) -> "Explorer":
+        """Move any controls at once, redraw, and return the explorer."""
+        self._held = True
+        try:
+            for name, value in values.items():
+                check_choice("control", name, self.controls)
+                self.controls[name].value = value
+        finally:
+            self._held = False
+            self._update()
+        return self
+
+    def reset(self) -> None:
+        """Put every control back where it began."""
+        self.set(**self._initial)
+
+    def _lay_out(self, width: int) -> None:
+        self.image = ipywidgets.Image(format="png", layout={"width": "100%", "margin": "0"})
+        self.reset_button = ipywidgets.Button(description="Reset", layout={"width": "80px"})
+        self.reset_button.on_click(lambda _: self.reset())
+        self._text = ipywidgets.HTML()
+        layers = [self.image]
+        if self._drag:
+            self.pointer = Pointer()
+            self.pointer.observe(self._follow_pointer, "drag")
+            layers.append(self.pointer)
+        bar = ipywidgets.Box([*self.controls.values(), self.reset_button])
+        bar.layout.flex_flow = "row wrap"
+        stage = ipywidgets.VBox(layers, layout={"max_width": f"{width}px"})
+        style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
+        self.widget = ipywidgets.VBox([style, bar, stage.add_class("mdsteach-stage"), self._text])
+        self.widget.add_class("mdsteach-explorer").layout.max_width = f"{max(width, 760)}px"
+
+    def _follow_pointer(self, change: Any) -> None:
+        number, x0, y0, x, y = change["new"]
+        if number != self._drag_start[0]:
+            self._drag_start = number, self.values
+        assert self._drag is not None
+        self.set(**self._drag(self._drag_start[1], (x0, y0), (x, y)))
+
+    def _update(self, _: object = None) -> None:
+        """Redraw what has changed.
+
+        The browser holds back a control's further moves until this returns, and then sends only
+        the latest, so stale ones are dropped and no backlog builds up.
+        """
+        if self._held:
+            return
+        try:
+            with _collected_warnings() as notes:
+                for index, draw in enumerate(self._panels):
+                    values = self._arguments(draw)
+                    if self._drawn.pop(index, None) != values:
+                        self._canvas.redraw(index, partial(draw, **values))
+                    self._drawn[index] = values
+                sentence = self._describe(**self._arguments(self._describe))
+        except Exception as error:  # raised from a widget's callback, it would show nothing
+            self._say(f"This setting could not be drawn. {error}", role="alert")
+            raise
+        self.image.value = self._canvas.png()
+        self._say(" ".join([sentence, *notes]), role="status")
+
+    def _arguments(self, function: Callable[..., object]) -> Values:
+        wanted = inspect.signature(function).parameters
+        return {name: value for name, value in self.values.items() if name in wanted}
+
+    def _say(self, text: str, role: str) -> None:
+        self.caption = self.image.tooltip = text
+        self._text.value = f'<p class="mdsteach-caption" role="{role}">{escape(text)}</p>'
+
+    def __repr__(self) -> str:
+        return self.caption
+
+    def _ipython_display_(self) -> None:
+        hint = {"text/plain": "Run this cell to get the sliders."}
+        display(self.widget._repr_mimebundle_() | hint, raw=True)
+        still = {"image/png": self._canvas.png(effort=9), "text/plain": self.caption}
+        display(still, raw=True, metadata={"image/png": {"alt": self.caption}})
+
+
+@contextmanager
+def _collected_warnings() -> Iterator[list[str]]:
+    """Gather the package's own warnings, once each, and let any others through."""
+    notes: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", MDSWarning)
+        yield notes
+    notes += dict.fromkeys(str(w.message) for w in caught if w.category is MDSWarning)
+    for other in (w for w in caught if w.category is not MDSWarning):
+        warnings.showwarning(other.message, other.category, other.filename, other.lineno)
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Cache a fit, together with any warnings that belong in the caption whenever it is shown."""
+
+    @lru_cache(maxsize=32)
+    def once(*arguments: Any) -> tuple[T, list[str]]:
+        with _collected_warnings() as notes:
+            result = function(*arguments)
+        return result, notes
+
+    @wraps(function)
+    def again(*arguments: Any) -> T:
+        result, notes = once(*arguments)
+        for note in notes:
+            warn(note)
+        return result
+
+    return again

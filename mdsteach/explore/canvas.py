@@ -1,0 +1,107 @@
+"""One persistent figure, of which as little as possible is drawn again.
+
+Ticks and axis labels are most of the cost of a matplotlib picture. Each panel keeps a picture
+of its empty axes, and while those stay the same only the data are drawn on top of it.
+"""
+
+from collections.abc import Callable, Collection
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from mdsteach.proximity.condensed import Array
+
+_DPI = 100
+
+# Room around a panel for its ticks and titles, in pixels.
+_LEFT, _BOTTOM, _RIGHT, _TOP = 76, 52, 14, 30
+
+
+class Canvas:
+    """A grid of panels, each `size` pixels wide and high. Those in `solid` are 3-D."""
+
+    def __init__(
+        self, rows: int, columns: int, size: tuple[int, int], solid: Collection[int]
+    ) -> None:
+        width, height = columns * size[0], rows * size[1]
+        self.figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor="white")
+        self.figure.set_layout_engine("none")
+        self._agg = FigureCanvasAgg(self.figure)
+        self._pixels = np.full((height, width, 4), 255, dtype=np.uint8)
+        self._empty: dict[int, tuple[object, np.ndarray]] = {}
+        self.axes: list[Axes] = []
+        self._cells = []
+        for index, (row, column) in enumerate(np.ndindex(rows, columns)):
+            x, y = column * size[0], row * size[1]
+            self._cells.append(np.s_[y : y + size[1], x : x + size[0]])
+            left, bottom = (0, 16) if index in solid else (_LEFT, _BOTTOM)
+            box = (
+                x + left,
+                height - y - size[1] + bottom,
+                size[0] - left - _RIGHT,
+                size[1] - bottom - _TOP,
+            )
+            shares: Any = np.divide(box, [width, height, width, height])
+            self.axes.append(
+                self.figure.add_axes(shares, projection="3d" if index in solid else None)
+            )
+
+    def redraw(self, index: int, draw: Callable[[Axes], object]) -> None:
+        """Replace one panel's data with what `draw` puts on its Axes."""
+        ax, cell = self.axes[index], self._cells[index]
+        for artist in _data(ax):
+            artist.remove()
+        ax.relim()
+        ax.set_autoscale_on(True)
+        draw(ax)
+        ax.apply_aspect()
+
+        data = sorted([*_data(ax), ax.title], key=Artist.get_zorder)
+        renderer = self._agg.get_renderer()
+        surface = np.asarray(renderer.buffer_rgba())
+        if index not in self._empty or self._empty[index][0] != _frame(ax):
+            surface[cell] = 255
+            for artist in data:
+                artist.set_visible(False)
+            ax.draw(renderer)
+            for artist in data:
+                artist.set_visible(True)
+            self._empty[index] = _frame(ax), surface[cell].copy()
+        surface[cell] = self._empty[index][1]
+        for artist in data:
+            artist.draw(renderer)
+        self._pixels[cell] = surface[cell]
+
+    def png(self, effort: int = 1) -> bytes:
+        """Encode the picture, by default for speed rather than size."""
+        file = BytesIO()
+        Image.fromarray(self._pixels).convert("RGB").save(file, "png", compress_level=effort)
+        return file.getvalue()
+
+
+def hold(ax: Axes, points: Array) -> None:
+    """Fix a map's limits around `points`, so that the frame stays still while the map moves."""
+    box = ax.get_position(original=True).transformed(ax.figure.transSubfigure).size
+    half = np.multiply(box, 0.65 * (np.ptp(points, axis=0) / box).max())
+    middle = (points.max(axis=0) + points.min(axis=0)) / 2
+    across, up = np.transpose([middle - half, middle + half])
+    ax.set(adjustable="box", xlim=across, ylim=up)
+
+
+def _data(ax: Axes) -> list[Artist]:
+    legend = ax.get_legend()
+    drawn = [*ax.images, *ax.patches, *ax.collections, *ax.lines, *ax.artists, *ax.texts]
+    return [*drawn, legend] if legend else list(drawn)
+
+
+def _frame(ax: Any) -> object:
+    """Everything that the picture of the empty axes depends on."""
+    axes = [ax.xaxis, ax.yaxis, *([ax.zaxis] if ax.name == "3d" else [])]
+    looks = [(*a.get_view_interval(), a.get_label_text(), a.get_visible()) for a in axes]
+    return looks, ax.bbox.bounds, ax.axison, (ax.elev, ax.azim) if ax.name == "3d" else None

@@ -1,0 +1,28 @@
+"""The kinds of control that explorers use. All work from the keyboard."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import ipywidgets
+
+
+def _look() -> dict[str, Any]:
+    return {"style": {"description_width": "96px"}, "layout": {"width": "325px"}}
+
+
+def slider(name: str, value: float, low: float, high: float, step: float = 1) -> Any:
+    """Make a slider, of whole numbers if `step` is an int."""
+    if isinstance(step, int):
+        return ipywidgets.IntSlider(value, low, high, step, description=name, **_look())
+    return ipywidgets.FloatSlider(value, min=low, max=high, step=step, description=name, **_look())
+
+
+def stages(name: str, options: Sequence[Any], value: Any) -> Any:
+    """Make a slider over a list of values."""
+    return ipywidgets.SelectionSlider(options=options, value=value, description=name, **_look())
+
+
+def menu(name: str, options: Sequence[Any] | Mapping[str, Any]) -> Any:
+    """Make a drop-down list, set to its first option."""
+    choices = list(options.items() if isinstance(options, Mapping) else options)
+    return ipywidgets.Dropdown(options=choices, description=name, **_look())

@@ -1,0 +1,58 @@
+"""Panels and phrases that several explorers share."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mdsteach import datasets, plot
+from mdsteach.assess.errors import largest_error
+from mdsteach.assess.procrustes import best_rotation
+from mdsteach.explore.canvas import hold
+from mdsteach.methods.solution import Solution
+from mdsteach.proximity.condensed import Array
+from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
+
+
+def data_or(delta: Delta | None, name: str) -> Dissimilarities:
+    """Use the user's dissimilarities, or else one of the course's sets."""
+    return as_dissimilarities(datasets.load(name) if delta is None else delta)
+
+
+def first_two(points: Array) -> Array:
+    """Take the first two axes of a map, the second being zero if there is only one."""
+    return np.pad(points[:, :2], ((0, 0), (0, max(2 - points.shape[1], 0))))
+
+
+def steady_map(ax: Axes, fit: Solution, reference: Array, title: str | None = None) -> Array:
+    """Draw a map turned to match `reference`, in its frame, and return the points as drawn.
+
+    Without this, a map that happens to come out mirrored would look like a finding.
+    """
+    shown = min(fit.k, 2)
+    points = fit.points[:, :shown] @ best_rotation(fit.points[:, :shown], reference[:, :shown])
+    frame = fit.coordinates
+    frame.iloc[:, :shown] = points
+    plot.map(frame, ax, title=title or f"Map, stress-1 {fit.stress:.1%}")
+    points = first_two(points)
+    hold(ax, reference)
+    low, high = ax.viewLim.get_points()
+    if ((points < low) | (points > high)).any():
+        hold(ax, np.concatenate([reference, points]))
+    return points
+
+
+def worst_pair_sentence(fit: Solution) -> str:
+    """Say how wrong the worst distance is."""
+    worst = largest_error(fit)
+    if worst.is_rounding:
+        return "Every distance is reproduced exactly."
+    return (
+        f"The worst pair is {worst.first} and {worst.second}: {number(worst.delta)} apart in the "
+        f"data and {number(worst.distance)} in the map."
+    )
+
+
+def number(value: float) -> str:
+    """Write a number as prose would: 0.93, 5.00, 817, 3,313."""
+    size = abs(value)
+    spec = ",.0f" if 100 <= size < 1e7 else ".2f" if 0.1 <= size < 100 else ".3g"
+    return format(value, spec).replace("-", "−")

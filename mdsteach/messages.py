@@ -1,0 +1,42 @@
+"""How the package words its warnings and errors."""
+
+import warnings
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+
+class MDSWarning(UserWarning):
+    """The call worked, but the result needs care."""
+
+
+def warn(message: str) -> None:
+    """Warn in plain words: every time, and with no file path or source line around them."""
+    warnings.warn_explicit(message, MDSWarning, filename="mdsteach", lineno=0)
+
+
+def listing(items: Iterable[object], most: int = 6) -> str:
+    """Name the first few items, for a message.
+
+    >>> listing("ABCD", most=2)
+    "'A', 'B', ..."
+    """
+    names = [repr(str(item)) for item in islice(items, most + 1)]
+    return ", ".join(names if len(names) <= most else [*names[:most], "..."])
+
+
+def count(number: int, noun: str) -> str:
+    """Write a number with its noun: '1 dimension', '2 dimensions'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    """Refuse an option that is not one of `choices`, and list them."""
+    if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
+        known = ", ".join(map(repr, choices))
+        raise ValueError(f"{name}={value!r} is not known. Choose one of {known}.")
+
+
+def check_whole(name: str, value: int, least: int) -> None:
+    """Refuse an option that is not a whole number of at least `least`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, but is {value!r}.")

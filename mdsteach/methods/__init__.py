@@ -1,0 +1,1 @@
+"""What comes out: `Solution`, and one short recipe for each method."""

@@ -1,0 +1,137 @@
+"""Classical scaling: coordinates from the eigenvectors of the double-centred squares."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mdsteach.engine import spectrum
+from mdsteach.engine.orientation import axis_signs
+from mdsteach.messages import check_choice, count, warn
+from mdsteach.methods.checks import check_k, label_ranks
+from mdsteach.methods.solution import Solution, read_only
+from mdsteach.proximity.condensed import Array
+from mdsteach.proximity.dissimilarities import Delta, as_dissimilarities, pair_name
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ClassicalSolution(Solution):
+    """A `Solution` with the eigenvalues of B, and the rules of thumb that rest on them.
+
+    With a `correction`, the eigenvalues are those of the corrected dissimilarities, and
+    `additive_constant` is its c. `stress` and `pairs` always refer to the data as given.
+    """
+
+    correction: str | None
+    additive_constant: float
+    _scaled: Array
+
+    @cached_property
+    def eigenvalues(self) -> Array:
+        """All n eigenvalues λ of B: signed, descending, with rounding noise set to 0."""
+        return read_only(spectrum.eigenvalues(self._scaled))
+
+    @property
+    def proportion(self) -> pd.Series:
+        """P_k = (λ₁ + ... + λₖ) / Σλ for each k. Negative eigenvalues can push it above 1."""
+        return pd.Series(self._running_share(self.eigenvalues), self._each_k(), name="Pk")
+
+    @property
+    def criteria(self) -> pd.DataFrame:
+        """Mardia's criteria for each k: P1, the share of Σ|λ|, and P2, the share of Σλ²."""
+        sizes = np.abs(self.eigenvalues) / self.eigenvalues[0]
+        shares = {"P1": self._running_share(sizes), "P2": self._running_share(sizes**2)}
+        return pd.DataFrame(shares, self._each_k())
+
+    @property
+    def gof(self) -> tuple[float, float]:
+        """R's `GOF`: the eigenvalues used, as a share of Σ|λ| and of the positive ones."""
+        positive = np.maximum(self.eigenvalues, 0)
+        used = positive[: self.k].sum()
+        return float(used / np.abs(self.eigenvalues).sum()), float(used / positive.sum())
+
+    @property
+    def trace_criterion(self) -> int:
+        """The k whose eigenvalues add up most nearly to the trace of B."""
+        positive = self.eigenvalues[self.eigenvalues > 0]
+        return int(np.abs(positive.cumsum() - self.eigenvalues.sum()).argmin()) + 1
+
+    @property
+    def magnitude_criterion(self) -> int:
+        """How many eigenvalues are well above (over twice) the size of the most negative one."""
+        return max(int((self.eigenvalues > -2 * self.eigenvalues[-1]).sum()), 1)
+
+    def _each_k(self) -> pd.Index:
+        return pd.RangeIndex(1, self.n + 1, name="k")
+
+    @staticmethod
+    def _running_share(values: Array) -> Array:
+        running = values.cumsum()
+        return running / running[-1]
+
+    def _facts(self) -> dict[str, str]:
+        facts = super()._facts()
+        if self.correction:
+            facts["correction"] = f"{self.correction}, c = {self.additive_constant:.6g}"
+        return facts
+
+
+def classical(delta: Delta, k: int = 2, *, correction: str | None = None) -> ClassicalSolution:
+    """Scale classically (Torgerson 1952), also known as principal coordinates analysis.
+
+    B = −½JΔ²J is factored as VΛVᵀ, and the map is the first k columns of VΛ^½.
+
+    Parameters
+    ----------
+    delta : Dissimilarities, or square frame or array
+        With no missing pairs.
+    k : int
+        The number of dimensions. Those with no positive eigenvalue are zero, with a warning.
+    correction : {None, "cailliez", "lingoes"}
+        Remove negative eigenvalues by scaling δ + c or √(δ² + 2c), with the least c that will do.
+
+    Examples
+    --------
+    >>> import mdsteach as mds
+    >>> fit = mds.classical(mds.datasets.load("five_objects"))
+    >>> fit.eigenvalues[:2].round(4)
+    array([23.2299,  3.3837])
+    >>> fit.coordinates.shape
+    (5, 2)
+    """
+    delta = as_dissimilarities(delta)
+    check_k(k, delta.n)
+    check_choice("correction", correction, (None, "cailliez", "lingoes"))
+    if delta.n_missing:
+        first = pair_name(delta.labels, np.isnan(delta.values).argmax())
+        raise ValueError(
+            f"Classical scaling needs every pair, but the dissimilarity of {first} is missing "
+            f"({count(delta.n_missing, 'pair')} in all). Use mds.smacof, which fits the rest."
+        )
+
+    scaled, c = delta.values, 0.0
+    if correction == "cailliez":
+        c = spectrum.cailliez_constant(scaled)
+        scaled = scaled + c
+    elif correction == "lingoes":
+        c = spectrum.lingoes_constant(scaled)
+        scaled = np.sqrt(scaled**2 + 2 * c)
+    points = spectrum.classical_maps(scaled[None], k)[0].T
+
+    used = int(points.any(axis=0).sum())
+    if used < k:
+        warn(
+            f"You asked for {k} dimensions, but these data have only "
+            f"{count(used, 'positive eigenvalue')}. The remaining coordinates are zero."
+        )
+    points = points - points.mean(axis=0)
+    return ClassicalSolution(
+        method="Classical scaling",
+        delta=delta,
+        points=points * axis_signs(points, label_ranks(delta.labels)) + 0.0,  # no −0.0
+        correction=correction,
+        additive_constant=c,
+        _shape=delta.values,
+        _scaled=scaled,
+    )

@@ -1,0 +1,182 @@
+"""The result of every method."""
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from html import escape
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist
+
+from mdsteach.messages import count
+from mdsteach.proximity.condensed import Array, object_sums, objects_of
+from mdsteach.proximity.dissimilarities import Dissimilarities
+
+
+def read_only(array: Array) -> Array:
+    """Protect an array that a result hands out."""
+    array.flags.writeable = False
+    return array
+
+
+def axis_names(k: int) -> list[str]:
+    """Name the columns of a map."""
+    return [f"MDS{axis}" for axis in range(1, k + 1)]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Solution:
+    """A map of n objects in k dimensions, and how well it fits.
+
+    The frames (`coordinates`, `pairs`, `stress_per_point`) are built anew on each request, so
+    changing one does no harm. The arrays are read-only; those over pairs are in condensed order.
+
+    Attributes
+    ----------
+    method : str
+        The method's name, in words.
+    delta : Dissimilarities
+        The data.
+    points : array, n × k
+        The coordinates without their labels.
+    transform, ties : str
+        How δ was allowed to change, and the tie rule of an ordinal fit (otherwise None).
+    weights : array or None
+        Each pair's weight, 0 where it is missing; None if all count equally.
+    converged : bool
+        False if the fit ran out of steps.
+    """
+
+    method: str
+    delta: Dissimilarities
+    points: Array
+    transform: str = "ratio"
+    ties: str | None = None
+    weights: Array | None = None
+    converged: bool = True
+    #: Any positive multiple of the best d̂.
+    _shape: Array
+    _history: Array = field(default_factory=lambda: np.empty(0))
+
+    def __post_init__(self) -> None:
+        for attribute in fields(self):
+            if isinstance(value := getattr(self, attribute.name), np.ndarray):
+                read_only(value)
+
+    @property
+    def labels(self) -> pd.Index:
+        """The objects' names."""
+        return self.delta.labels
+
+    @property
+    def n(self) -> int:
+        """The number of objects."""
+        return len(self.points)
+
+    @property
+    def k(self) -> int:
+        """The number of dimensions."""
+        return self.points.shape[1]
+
+    @property
+    def coordinates(self) -> pd.DataFrame:
+        """The map: a row for each object, and columns MDS1, MDS2, ..."""
+        return pd.DataFrame(self.points, self.labels, axis_names(self.k), copy=True)
+
+    @property
+    def dissimilarities(self) -> Array:
+        """δ for every pair."""
+        return self.delta.values
+
+    @cached_property
+    def distances(self) -> Array:
+        """d for every pair: its distance in the map."""
+        return read_only(pdist(self.points))
+
+    @cached_property
+    def disparities(self) -> Array:
+        """d̂ for every pair: the admissible transformation of δ closest to d. NaN if left out."""
+        # b = Σw d s / Σw s² is the multiple of the shape s that comes closest to d.
+        weighted = self._weighted(self._shape)
+        dhat = self._shape * ((weighted @ self.distances) / (weighted @ self._shape))
+        if self.weights is not None:
+            dhat[self.weights == 0] = np.nan
+        return read_only(dhat)
+
+    @cached_property
+    def stress(self) -> float:
+        """Kruskal's stress-1, √(Σw(d − d̂)² / Σwd²), as a fraction."""
+        size = self._weighted(self.distances) @ self.distances
+        return float(np.sqrt(self._misfits().sum() / size))
+
+    @property
+    def history(self) -> Array:
+        """The stress at the start and after each step, for the start that did best."""
+        return self._history if len(self._history) else np.array([self.stress])
+
+    @property
+    def pairs(self) -> pd.DataFrame:
+        """A row for each pair: delta (δ), disparity (d̂), distance (d) and weight."""
+        return self._pair_table(np.arange(len(self.distances)))
+
+    def worst_pairs(self, number: int = 5) -> pd.DataFrame:
+        """Return the rows of `pairs` that add most to the stress, worst first."""
+        misfits = self._misfits()
+        known = np.flatnonzero(~np.isnan(self.disparities))
+        if number < len(known):
+            known = known[np.argpartition(-misfits[known], number)[:number]]
+        return self._pair_table(known[np.argsort(-misfits[known], kind="stable")])
+
+    @property
+    def stress_per_point(self) -> pd.Series:
+        """Each object's share of Σw(d − d̂)². The shares add up to 1, or to 0 for a perfect fit."""
+        sums = self._per_object(self._misfits())
+        return (sums / sums.sum() if self.stress > 1e-12 else sums * 0).rename("share")
+
+    def _weighted(self, values: Array) -> Array:
+        return values if self.weights is None else self.weights * values
+
+    def _misfits(self) -> Array:
+        """w(d − d̂)² for every pair."""
+        squares = self.distances - self.disparities
+        squares *= squares
+        return self._weighted(np.fmax(squares, 0.0, out=squares))  # fmax turns NaN into 0
+
+    def _per_object(self, values: Array) -> pd.Series:
+        return pd.Series(object_sums(values), self.labels)
+
+    def pair_labels(self, pairs: np.ndarray) -> pd.MultiIndex:
+        """Name the pairs at some positions of `distances`."""
+        codes, names = objects_of(pairs, self.n), ["first", "second"]
+        return pd.MultiIndex([self.labels, self.labels], codes, names=names, verify_integrity=False)
+
+    def _pair_table(self, pairs: np.ndarray) -> pd.DataFrame:
+        columns = {
+            "delta": self.dissimilarities[pairs],
+            "disparity": self.disparities[pairs],
+            "distance": self.distances[pairs],
+            "weight": np.ones(len(pairs)) if self.weights is None else self.weights[pairs],
+        }
+        return pd.DataFrame(columns, self.pair_labels(pairs), copy=False)
+
+    def _facts(self) -> dict[str, str]:
+        """The lines of the repr."""
+        ties = f", {self.ties} ties" if self.ties else ""
+        facts = {"transformation": self.transform + ties, "stress-1": f"{self.stress:.4f}"}
+        if not self.converged:
+            facts["not converged"] = f"stopped after {count(len(self.history) - 1, 'step')}"
+        return facts
+
+    def _heading(self) -> str:
+        return f"{self.method} of {count(self.n, 'object')} in {count(self.k, 'dimension')}"
+
+    def __repr__(self) -> str:
+        lines = (f"  {name}: {value}" for name, value in self._facts().items())
+        return "\n".join([self._heading(), *lines])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f"<tr><th>{escape(name)}</th><td style='text-align: left'>{escape(value)}</td></tr>"
+            for name, value in self._facts().items()
+        )
+        return f"<p><strong>{escape(self._heading())}</strong></p><table>{rows}</table>"

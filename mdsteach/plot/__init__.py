@@ -1,0 +1,26 @@
+"""One picture per function. Each draws on `ax`, or on a new figure, and returns the Axes."""
+
+from mdsteach.plot.captions import caption
+from mdsteach.plot.eigenvalues import criteria, scree
+from mdsteach.plot.grids import map_pairs, scatter_matrix
+from mdsteach.plot.maps import map, map3d
+from mdsteach.plot.matrices import heatmap
+from mdsteach.plot.pairs import fitted, shepard, triangles
+from mdsteach.plot.stress import history, stress_by_k, stress_per_point
+
+__all__ = [
+    "caption",
+    "criteria",
+    "fitted",
+    "heatmap",
+    "history",
+    "map",
+    "map3d",
+    "map_pairs",
+    "scatter_matrix",
+    "scree",
+    "shepard",
+    "stress_by_k",
+    "stress_per_point",
+    "triangles",
+]

@@ -1,0 +1,175 @@
+"""Maps in two and three dimensions, always with equal units on every axis."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from mdsteach.messages import count
+from mdsteach.methods.solution import Solution, axis_names
+from mdsteach.plot import style
+from mdsteach.plot.labels import FEW, Labels
+from mdsteach.proximity import tables
+from mdsteach.proximity.condensed import Array
+
+
+def map(
+    fit: Solution | tables.Table,
+    ax: Axes | None = None,
+    *,
+    axes: Sequence[int] = (1, 2),
+    groups: Any = None,
+    labels: bool | None = None,
+    title: str | None = None,
+) -> Axes:
+    """Draw two axes of a map. A one-dimensional map is drawn along a line.
+
+    Parameters
+    ----------
+    fit : Solution, or frame or array of coordinates
+    axes : two numbers, counted from 1
+    groups : list, series or dict, optional
+        A group for each object, shown by colour and marker.
+    labels : bool, optional
+        Whether to name the points; by default, if there are at most 40. Of more than 40, those
+        whose names find room are named.
+    """
+    frame = coordinates_of(fit)
+    on_line = frame.shape[1] == 1 and tuple(axes) == (1, 2)
+    points, names = _chosen(frame, (1,) if on_line else axes, 1 if on_line else 2)
+    if on_line:
+        points, names = np.pad(points, ((0, 0), (0, 1))), [*names, ""]
+    ax = style.prepared(ax, 6.4, 2.6 if on_line else 4.8)
+    _draw(ax, points, frame.index, groups, labels)
+    ax.margins(0.12)
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.yaxis.set_visible(not on_line)
+    ax.spines["left"].set_visible(not on_line)
+    return style.titled(ax, _title(fit) if title is None else title, *names)
+
+
+def map3d(
+    fit: Solution | tables.Table,
+    ax: Any = None,
+    *,
+    axes: Sequence[int] = (1, 2, 3),
+    groups: Any = None,
+    labels: bool | None = None,
+    title: str | None = None,
+    flat: int | None = None,
+    view: tuple[float, float] | None = None,
+) -> Axes:
+    """Draw three axes of a map, or any cloud of points, in a box.
+
+    Parameters
+    ----------
+    flat : {1, 2}, optional
+        Also draw the line (1) or plane (2) that comes closest to the points, and join each point
+        to it. Otherwise, up to 40 points stand on stalks, which show their depth.
+    view : (elevation, azimuth) in degrees, optional
+    fit, axes, groups, labels
+        As for `map`. A given `ax` must have been made with `projection="3d"`.
+    """
+    frame = coordinates_of(fit)
+    points, names = _chosen(frame, axes, 3)
+    if ax is None:
+        ax = style.new_figure(6.4, 5.6).add_subplot(projection="3d")
+    elif ax.name != "3d":
+        raise ValueError("map3d needs a 3-D Axes. Make it with add_subplot(projection='3d').")
+    middle, sides = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0)
+    sides = 1.1 * np.maximum(sides, 0.45 * sides.max())
+    if flat is not None:
+        _draw_flat(ax, points, flat)
+    elif len(points) <= FEW:
+        feet = np.column_stack([points[:, :2], np.full(len(points), middle[2] - sides[2] / 2)])
+        segments(ax, points, feet, color=style.PALE, linewidth=1)
+    _draw(ax, points, frame.index, groups, labels)
+
+    limits = np.column_stack([middle - sides / 2, middle + sides / 2])
+    ax.set(xlim=limits[0], ylim=limits[1], zlim=limits[2], proj_type="ortho")
+    ax.set_box_aspect(sides, zoom=0.92 if sides[2] < 1.3 * sides[:2].max() else 0.8)
+    ax.view_init(*(view or (22, -60)))
+    for axis, side in zip((ax.xaxis, ax.yaxis, ax.zaxis), sides, strict=True):
+        axis.set_major_locator(MaxNLocator(5 if side > 0.7 * sides.max() else 3))
+    ax.set_zlabel(names[2], parse_math=False)
+    return style.titled(ax, _title(fit) if title is None else title, *names[:2])
+
+
+def coordinates_of(fit: Solution | tables.Table) -> pd.DataFrame:
+    """Get a frame of coordinates from a fit, a frame or an array."""
+    frame = fit.coordinates if isinstance(fit, Solution) else tables.as_frame(fit)
+    if tables.is_unlabelled(frame.columns):
+        return frame.set_axis(axis_names(frame.shape[1]), axis="columns")
+    return frame
+
+
+def segments(ax: Axes, starts: Array, ends: Array, **line: Any) -> None:
+    """Join each start to its end, all in one line broken by NaN."""
+    path = np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=1)
+    ax.plot(*path.reshape(-1, starts.shape[1]).T, **{"zorder": 1, **line})
+
+
+def scatter(
+    ax: Axes, points: Array, index: pd.Index, groups: Any, size: float | None = None
+) -> dict[Any, Line2D]:
+    """Draw points, each group in its own style, and return what a legend needs."""
+    size = size or float(np.clip(40 / np.sqrt(len(points)), 1.5, 6))
+    codes, names = np.zeros(len(points), dtype=int), [None]
+    if groups is not None:
+        series = tables.one_per_row(groups, index, "the groups")
+        is_ordered = isinstance(series.dtype, pd.CategoricalDtype)
+        codes, names = pd.factorize(series, sort=is_ordered, use_na_sentinel=False)
+    return {
+        name: ax.plot(
+            *points[codes == code].T, linestyle="none", markersize=size, **style.group_style(code)
+        )[0]
+        for code, name in enumerate(names)
+    }
+
+
+def _draw(ax: Axes, points: Array, index: pd.Index, groups: Any, labels: bool | None) -> None:
+    drawn = scatter(ax, points, index, groups)
+    if groups is not None:
+        style.legend(ax, [*drawn.values()], drawn, loc="upper left", bbox_to_anchor=(1, 1))
+    if labels or (labels is None and len(points) <= FEW):
+        Labels(ax, points, index)
+
+
+def _chosen(frame: pd.DataFrame, axes: Sequence[int], wanted: int) -> tuple[Array, list[str]]:
+    """Pick the columns to draw, and name each so that it says how many there are in all."""
+    k = frame.shape[1]
+    if len(axes) != wanted or not all(axis in range(1, k + 1) for axis in axes):
+        raise ValueError(
+            f"axes={tuple(axes)} must be {wanted} numbers from 1 to {k}, as this map has "
+            f"{count(k, 'dimension')}. Choose other axes, or fit a larger k."
+        )
+    chosen = frame.iloc[:, [axis - 1 for axis in axes]]
+    points = tables.numbers(chosen)
+    tables.require_complete(chosen, points, "a map")
+    ours = list(frame.columns) == axis_names(k)
+    return points, [
+        f"axis {axis} of {k}" if ours else style.short(frame.columns[axis - 1]) for axis in axes
+    ]
+
+
+def _title(fit: Solution | tables.Table) -> str:
+    return f"{fit.method}, stress-1 {fit.stress:.1%}" if isinstance(fit, Solution) else ""
+
+
+def _draw_flat(ax: Axes, points: Array, flat: int) -> None:
+    if flat not in (1, 2):
+        raise ValueError(f"flat={flat!r} is not known. Choose 1 for a line or 2 for a plane.")
+    centre = points.mean(axis=0)
+    basis = np.linalg.svd(points - centre, full_matrices=False)[2][:flat]
+    scores = (points - centre) @ basis.T
+    ticks = np.linspace(scores.min(axis=0), scores.max(axis=0), 7)
+    for along in range(flat):
+        starts, ends = ticks.copy(), ticks.copy()
+        starts[:, along], ends[:, along] = ticks[0, along], ticks[-1, along]
+        grid = centre + starts @ basis, centre + ends @ basis
+        segments(ax, *grid, color=style.GREY, linewidth=0.7)
+    segments(ax, points, centre + scores @ basis, color=style.RED, linewidth=0.8)

@@ -1,0 +1,93 @@
+"""Pictures with a dot for each pair, or each triple, of objects."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from mdsteach.assess.errors import largest_error, triangle_sides
+from mdsteach.methods.solution import Solution
+from mdsteach.plot import style
+from mdsteach.proximity.condensed import Array
+from mdsteach.proximity.dissimilarities import Delta
+
+#: More dots than this only blacken the picture, so a seeded sample of this size is drawn.
+_MOST_DOTS = 10_000
+
+
+def fitted(fit: Solution, ax: Axes | None = None) -> Axes:
+    """Plot map distance against dissimilarity, with the diagonal and the largest error ringed."""
+    ax = style.prepared(ax, 4.8, 4.4)
+    shown, note = _sample(fit)
+    _dots(ax, fit.dissimilarities[shown], fit.distances[shown])
+    worst = largest_error(fit)
+    title = "Every distance is exact"
+    if not worst.is_rounding:
+        ax.plot(worst.delta, worst.distance, "o", color=style.RED, markersize=12, fillstyle="none")
+        title = f"Largest error: {style.short(worst.first, 14)} to {style.short(worst.second, 14)}"
+    _diagonal(ax, max(np.nanmax(fit.dissimilarities), fit.distances[shown].max(), worst.distance))
+    return style.titled(ax, title, "observed dissimilarity δ" + note, "fitted distance d")
+
+
+def shepard(fit: Solution, ax: Axes | None = None) -> Axes:
+    """Plot map distance against dissimilarity, with the fitted transformation as a line.
+
+    For an ordinal fit the line is a step function; under tertiary ties, that of the ties' means.
+    """
+    ax = style.prepared(ax, 5.2, 4.4)
+    shown, note = _sample(fit)
+    delta, dhat = fit.dissimilarities[shown], fit.disparities[shown]
+    _dots(ax, delta, fit.distances[shown])
+    if fit.ties == "tertiary":
+        pairs = pd.DataFrame({"w": 1.0 if fit.weights is None else fit.weights[shown], "sum": dhat})
+        sums = pairs.assign(sum=pairs["w"] * dhat).groupby(delta).transform("sum")
+        dhat = (sums["sum"] / sums["w"]).to_numpy()
+    # An ordinal d̂ rises with δ, so sorting each on its own also settles the order within ties.
+    ordinal = fit.transform == "ordinal"
+    curve = np.sort(delta), np.sort(dhat) if ordinal else dhat[np.argsort(delta)]
+    ax.plot(*curve, color=style.RED, linewidth=2, drawstyle="steps-post" if ordinal else "default")
+    ax.set_xlim(left=0)
+    ax.set_ylim(bottom=0)
+    return style.titled(
+        ax,
+        f"Shepard diagram, stress-1 {fit.stress:.1%}",
+        "dissimilarity δ" + note,
+        "distance (dots) and disparity (line)",
+    )
+
+
+def triangles(delta: Delta, ax: Axes | None = None) -> Axes:
+    """Plot each triple's longest side against its other two. Crosses break the inequality."""
+    ax = style.prepared(ax, 4.8, 4.4)
+    sides = triangle_sides(delta)
+    _dots(ax, sides.detour[~sides.broken], sides.longest[~sides.broken])
+    broken = sides.detour[sides.broken], sides.longest[sides.broken]
+    _dots(ax, *broken, color=style.RED, marker="x", markeredgewidth=1.5)
+    _diagonal(ax, sides.longest.max(initial=0.0) or 1.0)
+    ax.set_xlim(right=2 * ax.get_ylim()[1])
+    title = f"Broken triangles: {sides.broken.sum():,} of {len(sides.broken):,}"
+    return style.titled(ax, title, "sum of the two shorter sides", "longest side")
+
+
+def _sample(fit: Solution) -> tuple[np.ndarray, str]:
+    """Choose the pairs to draw, from those that were fitted, and say so if it is not all."""
+    if not isinstance(fit, Solution):
+        raise ValueError("This picture needs a fit. Pass, for example, mds.smacof(delta).")
+    known = None if fit.weights is None else np.flatnonzero(fit.weights)
+    total = len(fit.distances if known is None else known)
+    if total <= _MOST_DOTS:
+        return np.arange(total) if known is None else known, ""
+    picks = np.random.default_rng(0).choice(total, _MOST_DOTS, replace=False)
+    return picks if known is None else known[picks], f" ({_MOST_DOTS:,} of {total:,} pairs)"
+
+
+def _dots(ax: Axes, x: Array, y: Array, **look: Any) -> None:
+    size, alpha = (5.5, 0.7) if len(x) <= 250 else (3, 0.4) if len(x) <= 2000 else (2, 0.25)
+    usual: dict[str, Any] = {"color": style.BLUE, "marker": "o", "markeredgewidth": 0}
+    ax.plot(x, y, linestyle="none", markersize=size, alpha=alpha, **usual | look)
+
+
+def _diagonal(ax: Axes, top: float) -> None:
+    ax.axline((0, 0), slope=1, color=style.GREY, linewidth=1, linestyle="--", zorder=1)
+    ax.set(xlim=(0, 1.06 * top), ylim=(0, 1.06 * top))

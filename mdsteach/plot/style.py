@@ -1,0 +1,71 @@
+"""What all pictures share. Nothing here changes matplotlib's global settings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PINK, SKY = "#CC79A7", "#56B4E9"
+GREY, PALE, INK = "#6E6E6E", "#C8C8C8", "#1A1A1A"
+
+_COLOURS = (BLUE, RED, GREEN, ORANGE, PINK, SKY, INK)
+_MARKERS = "os^DvPX*"
+
+
+def group_style(group: int) -> dict[str, Any]:
+    """Give a group a colour and a marker, so that colour is never the only cue."""
+    return {"color": _COLOURS[group % len(_COLOURS)], "marker": _MARKERS[group % len(_MARKERS)]}
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """Open a figure that a notebook will show."""
+    import matplotlib.pyplot as plt  # slow, and not needed to draw on a given Axes
+
+    return plt.figure(figsize=(width, height), layout="constrained")
+
+
+def prepared(ax: Axes | None, width: float = 5.6, height: float = 3.8) -> Axes:
+    """Return the Axes to draw on, made if need be, with an open frame."""
+    ax = new_figure(width, height).add_subplot() if ax is None else ax
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def titled(ax: Axes, title: str, xlabel: str = "", ylabel: str = "") -> Axes:
+    """Write the title and axis labels. Like all text here, they are never read as TeX."""
+    ax.set_title(title, y=1.0, size="medium", weight="bold", parse_math=False)
+    ax.set_xlabel(xlabel, parse_math=False)
+    ax.set_ylabel(ylabel, parse_math=False)
+    return ax
+
+
+def whole_ticks(ax: Axes) -> None:
+    """Tick the x-axis at whole numbers only."""
+    ax.xaxis.set_major_locator(
+        MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+    )
+
+
+def guide(ax: Axes, y: float, text: str) -> None:
+    """Draw a horizontal reference line with its name at the right."""
+    ax.axhline(y, color=GREY, linewidth=0.8, linestyle=":")
+    place = ax.get_yaxis_transform()
+    ax.text(1, y, text, transform=place, ha="right", va="bottom", color=GREY, size="small")
+
+
+def legend(owner: Any, handles: Sequence[Artist], names: Iterable[object], **options: Any) -> None:
+    """Add a legend to an Axes or a figure, showing users' names exactly as they are."""
+    box = owner.legend(handles, [str(name) for name in names], frameon=False, **options)
+    for text in box.get_texts():
+        text.set_parse_math(False)
+
+
+def short(label: object, most: int = 28) -> str:
+    """Write a label on one line, cut to a length that a picture has room for."""
+    text = " ".join(str(label).split())
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,1 @@
+"""What goes in: dissimilarities, and ways to get them from tables and similarities."""

@@ -1,0 +1,200 @@
+"""The input type of every method: checked once, then trusted."""
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mdsteach.messages import count, listing
+from mdsteach.proximity import tables
+from mdsteach.proximity.condensed import (
+    ROUNDING,
+    Array,
+    condense,
+    n_objects,
+    objects_of,
+    position,
+    square,
+)
+
+#: A `Dissimilarities`, a square frame or array, or a condensed vector.
+Delta: TypeAlias = Any
+
+
+class Dissimilarities:
+    """How unlike each other n objects are: one number δ ≥ 0 for every pair.
+
+    Parameters
+    ----------
+    data : square frame or array, or condensed vector
+        A frame's columns are matched to its rows by label. A vector lists the pairs in the
+        order of `scipy.spatial.distance.pdist`. NaN is a missing pair; 0 means identical.
+    labels : iterable, optional
+        One name per object. By default a frame's own, or else 0, 1, 2, ...
+
+    Examples
+    --------
+    >>> delta = Dissimilarities([3, 4, 5], labels=["A", "B", "C"])
+    >>> delta.to_frame()
+         A    B    C
+    A  0.0  3.0  4.0
+    B  3.0  0.0  5.0
+    C  4.0  5.0  0.0
+    """
+
+    def __init__(self, data: Delta, labels: Iterable[Hashable] | None = None) -> None:
+        if isinstance(data, Dissimilarities):
+            data, labels = data.values, data.labels if labels is None else labels
+        values, self._labels = pair_values(data, labels, "dissimilarity", zero_diagonal=True)
+        if not (values > 0).any():
+            raise ValueError(
+                f"All dissimilarities among {listing(self._labels)} are zero or missing, so "
+                "there is nothing to map. Check that the right table or columns were passed."
+            )
+        values.flags.writeable = False
+        self._values = values
+
+    @property
+    def values(self) -> Array:
+        """The n(n − 1)/2 dissimilarities in condensed order; read-only."""
+        return self._values
+
+    @property
+    def labels(self) -> pd.Index:
+        """The objects' names."""
+        return self._labels
+
+    @property
+    def n(self) -> int:
+        """The number of objects."""
+        return len(self._labels)
+
+    @cached_property
+    def n_missing(self) -> int:
+        """The number of pairs with no value."""
+        return int(np.count_nonzero(np.isnan(self._values)))
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the full symmetric table, as a new frame."""
+        return pd.DataFrame(square(self._values), self._labels, self._labels, copy=False)
+
+    def __repr__(self) -> str:
+        missing = f" ({self.n_missing:,} missing)" if self.n_missing else ""
+        return (
+            f"Dissimilarities of {count(self.n, 'object')}: "
+            f"{count(len(self._values), 'pair')}{missing}, "
+            f"from {np.nanmin(self._values):.4g} to {np.nanmax(self._values):.4g}"
+        )
+
+    def _repr_html_(self) -> str:
+        shown = min(self.n, 15)
+        first, second = np.triu_indices(shown, 1)
+        corner = self._values[position(first, second, self.n)]
+        table = pd.DataFrame(square(corner), self._labels[:shown], self._labels[:shown])
+        note = f"; the first {shown} objects are shown" if shown < self.n else ""
+        return f"<p>{self!r}{note}</p>{table.to_html(float_format='{:.4g}'.format, border=0)}"
+
+
+def as_dissimilarities(delta: Delta) -> Dissimilarities:
+    """Check `delta`, unless it has been checked already."""
+    return delta if isinstance(delta, Dissimilarities) else Dissimilarities(delta)
+
+
+def pair_name(labels: pd.Index, pair: int | np.integer) -> str:
+    """Name the two objects at a condensed position, for a message."""
+    first, second = objects_of(pair, len(labels))
+    return f"{listing([labels[first]])} and {listing([labels[second]])}"
+
+
+def pair_values(
+    data: tables.Table, labels: Iterable[Hashable] | None, noun: str, *, zero_diagonal: bool
+) -> tuple[Array, pd.Index]:
+    """Read one non-negative number per pair into a new condensed vector, with labels."""
+    if isinstance(data, (list, tuple)):
+        is_vector = all(np.ndim(item) == 0 for item in data)
+    else:
+        is_vector = np.ndim(data) == 1
+    if is_vector:
+        values = _vector(data)
+        n = n_objects(len(values))
+        index = pd.RangeIndex(n) if labels is None else tables.unique_labels(labels, n)
+    else:
+        matrix, index = tables.square_matrix(data)
+        if labels is not None:
+            index = tables.unique_labels(labels, len(matrix))
+        if zero_diagonal:
+            _check_diagonal(matrix, index)
+        values = symmetric_half(matrix, index)
+    _check_range(values, index, noun)
+    return values, index
+
+
+def _vector(data: tables.Table) -> Array:
+    n = n_objects(len(data))
+    tables.check_size(n)
+    if n * (n - 1) // 2 != len(data):
+        raise ValueError(
+            f"{len(data)} values cannot be all the pairs of some objects: {n} objects have "
+            f"{n * (n - 1) // 2} and {n + 1} have {n * (n + 1) // 2}. Write NaN for missing pairs."
+        )
+    try:
+        if isinstance(data, np.ma.MaskedArray):
+            return np.ma.filled(data.astype(np.float64), np.nan)
+        return np.array(data, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Every value must be a number, or NaN if missing: {error}.") from None
+
+
+def _largest(values: Array) -> float:
+    """The largest absolute value, passing over NaN."""
+    high, low = (end.reduce(values, axis=None, initial=0.0) for end in (np.fmax, np.fmin))
+    return float(max(high, -low))
+
+
+def _check_diagonal(matrix: Array, labels: pd.Index) -> None:
+    # Software that goes through squared distances leaves the root of its rounding error here.
+    wrong = np.abs(np.diagonal(matrix)) > 1e-7 * _largest(matrix)
+    if wrong.any():
+        i = wrong.argmax()
+        raise ValueError(
+            f"The diagonal must be zero, but {listing([labels[i]])} is {matrix[i, i]:g} from "
+            "itself. If these are similarities, convert them with mds.from_similarities; if "
+            "the columns are variables, use mds.distances; otherwise set the diagonal to 0."
+        )
+
+
+def symmetric_half(matrix: Array, labels: pd.Index) -> Array:
+    """Condense a matrix whose two triangles agree up to rounding."""
+    upper, lower = condense(matrix), condense(matrix.T)
+    unequal = np.flatnonzero(upper != lower)
+    above, below = upper[unequal], lower[unequal]
+    wrong = np.abs(above - below) > ROUNDING * max(_largest(upper), _largest(lower))
+    wrong |= np.isnan(above) != np.isnan(below)
+    if wrong.any():
+        i = wrong.argmax()
+        raise ValueError(
+            f"The table is not symmetric: {pair_name(labels, unequal[i])} have {above[i]:.12g} "
+            f"above the diagonal and {below[i]:.12g} below it. Correct the entry, mirror the "
+            "triangle that you filled in, or average the two with (table + table.T) / 2."
+        )
+    upper[unequal] = (above + below) / 2
+    return upper
+
+
+def _check_range(values: Array, labels: pd.Index, noun: str) -> None:
+    if np.isinf(values).any():
+        raise ValueError(
+            f"The {noun} of {pair_name(labels, np.isinf(values).argmax())} is infinite. "
+            "Replace it with a finite number, or with NaN if it is unknown."
+        )
+    if (values < 0).any():
+        wrong = values < -ROUNDING * _largest(values)
+        if wrong.any():
+            raise ValueError(
+                f"The {noun} of {pair_name(labels, wrong.argmax())} is negative "
+                f"({values[wrong.argmax()]:g}). It must be 0 or more: correct it, or write NaN "
+                "if it is a code for missing."
+            )
+        values[values < 0] = 0.0

@@ -1,0 +1,153 @@
+"""Distances between the rows of an objects-by-variables table."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist, pdist
+
+from mdsteach.messages import check_choice, listing
+from mdsteach.proximity import tables
+from mdsteach.proximity.condensed import Array, condense, row_starts
+from mdsteach.proximity.dissimilarities import Dissimilarities
+from mdsteach.proximity.mahalanobis import whiten
+
+#: R's metrics, which pass over missing values, and SciPy's name for the sum behind each.
+_R_METRICS = {
+    "euclidean": "euclidean",
+    "maximum": "chebyshev",
+    "manhattan": "cityblock",
+    "canberra": "canberra",
+    "binary": "cityblock",
+    "minkowski": "minkowski",
+}
+METRICS = (*_R_METRICS, "mahalanobis", "braycurtis", "correlation")
+
+
+def distances(
+    table: tables.Table, metric: str = "euclidean", *, p: float = 2, standardize: bool = False
+) -> Dissimilarities:
+    """Measure how far apart the rows of a table are.
+
+    Parameters
+    ----------
+    table : frame or array
+        n objects by p numeric variables. A frame's index labels the objects.
+    metric : str
+        For two rows x and y:
+
+        - "euclidean": √Σ(x − y)²
+        - "maximum": max |x − y|
+        - "manhattan": Σ|x − y|
+        - "canberra": Σ|x − y| / (|x| + |y|)
+        - "binary": of the variables non-zero in either row, the share non-zero in only one
+        - "minkowski": (Σ|x − y|ᵖ)^(1/p)
+        - "mahalanobis": √((x − y)ᵀS⁻¹(x − y)), with S the table's covariance; not squared
+        - "braycurtis": Σ|x − y| / Σ(x + y), for counts
+        - "correlation": 1 − r, with r the correlation between the two rows
+
+        The first six follow R's `dist`: a variable missing in either row (or 0/0 in Canberra)
+        is left out and the sum scaled up to make good, and a pair with nothing left is missing.
+    p : float
+        The power of the Minkowski metric.
+    standardize : bool
+        First give every variable mean 0 and standard deviation 1.
+
+    Examples
+    --------
+    >>> distances([[0, 0], [3, 4], [3, 0]], "manhattan").values
+    array([7., 3., 4.])
+    """
+    check_choice("metric", metric, METRICS)
+    if not 0 < p < np.inf:
+        raise ValueError(f"p must be positive and finite, but is {p}. For p = ∞ use 'maximum'.")
+    if p != 2 and metric != "minkowski":
+        raise ValueError(f"p={p} has no meaning for {metric!r}. Pass metric='minkowski' too.")
+    frame = tables.as_frame(table)
+    tables.check_size(len(frame))
+    labels = tables.unique_labels(frame.index, len(frame))
+    x = tables.numbers(frame)
+    if not x.size:
+        raise ValueError("The table has no columns. Give it at least one numeric variable.")
+    if standardize:
+        x = _standardized(x, frame)
+    if metric in _R_METRICS:
+        return Dissimilarities(_as_r_dist(x, metric, p), labels)
+    tables.require_complete(frame, x, f"the {metric} metric")
+    if metric == "mahalanobis":
+        centred = x - x.mean(axis=0)
+        return Dissimilarities(pdist(whiten(centred, x, centred, len(x) - 1, frame)), labels)
+    (_check_counts if metric == "braycurtis" else _check_profiles)(x, frame)
+    return Dissimilarities(pdist(x, metric), labels)
+
+
+def _standardized(x: Array, frame: pd.DataFrame) -> Array:
+    flat = ~(np.fmax.reduce(x) - np.fmin.reduce(x) > 1e-14 * np.fmax.reduce(np.abs(x)))
+    if flat.any():
+        raise ValueError(
+            f"Column {listing(frame.columns[flat])} does not vary, so it cannot be "
+            "standardized. Drop it."
+        )
+    return (x - np.nanmean(x, axis=0)) / np.nanstd(x, axis=0, ddof=1)
+
+
+def _as_r_dist(x: Array, metric: str, p: float) -> Array:
+    known = ~np.isnan(x)
+    if metric == "binary":
+        x = np.where(known, x != 0, np.nan)
+    # Large powers would overflow or underflow in the data's own unit.
+    unit = np.fmax.reduce(np.abs(x), axis=None, initial=1e-300) if metric == "minkowski" else 1.0
+    sums = _over_shared_columns(x / unit, _R_METRICS[metric], p)
+    sums *= unit
+    if known.all() and metric not in ("canberra", "binary"):
+        return sums
+
+    shared = used = _columns_in_common(known)
+    if metric in ("canberra", "binary"):
+        used = shared - _columns_in_common(x == 0)
+    if metric == "binary":
+        return np.where(shared > 0, sums / np.maximum(used, 1), np.nan)
+    root = {"euclidean": 2, "minkowski": p, "maximum": np.inf}.get(metric, 1)
+    return np.where(used > 0, sums * (x.shape[1] / np.maximum(used, 1)) ** (1 / root), np.nan)
+
+
+def _columns_in_common(mask: np.ndarray) -> Array:
+    ones = mask.astype(np.float32)
+    return condense(ones @ ones.T).astype(np.float64)
+
+
+def _over_shared_columns(x: Array, metric: str, p: float) -> Array:
+    """Apply a SciPy metric so that a variable missing in either row adds nothing."""
+    options = {"p": p} if metric == "minkowski" else {}
+    sums: Array = pdist(x, metric, **options)
+    starts, missing = row_starts(len(x)), np.isnan(x)
+    for i in np.flatnonzero(missing.any(axis=1)):
+        # A gap filled from the other row is a difference of zero.
+        own = np.nan_to_num(x[i])
+        others = np.where(missing | missing[i], own, x)
+        row = cdist([own], others, metric, **options)[0]
+        earlier = np.arange(i)
+        sums[starts[earlier] + i - earlier - 1] = row[:i]
+        sums[starts[i] : starts[i] + len(x) - i - 1] = row[i + 1 :]
+    return sums
+
+
+def _check_counts(x: Array, frame: pd.DataFrame) -> None:
+    if (x < 0).any():
+        raise ValueError(
+            f"The value in {tables.cell_name(frame, *np.argwhere(x < 0)[0])} is negative, but "
+            "Bray-Curtis compares counts. Use unstandardized counts, or another metric."
+        )
+    empty = ~x.any(axis=1)
+    if empty.sum() > 1:
+        raise ValueError(
+            f"Rows {listing(frame.index[empty])} are all zero, so their Bray-Curtis "
+            "dissimilarity is 0/0. Drop the empty rows."
+        )
+
+
+def _check_profiles(x: Array, frame: pd.DataFrame) -> None:
+    flat = np.ptp(x, axis=1) <= 1e-14 * np.abs(x).max(axis=1)
+    if flat.any():
+        raise ValueError(
+            f"Row {listing(frame.index[flat])} has one value throughout, so it has no "
+            "correlation with the others. Drop it, or use another metric."
+        )

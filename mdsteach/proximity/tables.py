@@ -1,0 +1,178 @@
+"""Turn a user's frame or array into checked numbers with labels."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from mdsteach.messages import listing
+from mdsteach.proximity.condensed import Array
+
+#: A data frame, an array or nested lists.
+Table: TypeAlias = Any
+
+#: Methods hold every pair in memory, which at this size is 1.6 GB for each copy.
+MAX_OBJECTS = 20_000
+
+
+def check_size(n: int) -> None:
+    """Refuse too few objects to have a pair, or too many to hold all pairs."""
+    if n < 2:
+        raise ValueError(f"Scaling needs at least 2 objects, but there are {n}. Add more rows.")
+    if n > MAX_OBJECTS:
+        raise ValueError(
+            f"There are {n:,} objects and the limit is {MAX_OBJECTS:,}, because every pair is "
+            "held in memory. Scale a random sample of the objects, or their group means."
+        )
+
+
+def unique_labels(labels: Iterable[Hashable], n: int) -> pd.Index:
+    """Check that there is one label for each of n objects and that none is used twice."""
+    index = (
+        labels.to_flat_index().copy()
+        if isinstance(labels, pd.Index)
+        else pd.Index(list(labels), tupleize_cols=False)
+    )
+    if len(index) != n:
+        raise ValueError(f"There are {n} objects but {len(index)} labels. Give one label each.")
+    if not index.is_unique:
+        raise ValueError(
+            f"Duplicate labels: {listing(index[index.duplicated()].unique())}. "
+            "Rename or drop the repeats so that every object has a label of its own."
+        )
+    return index
+
+
+def as_frame(table: Table) -> pd.DataFrame:
+    """View a table as a frame, without copying its numbers. Masked entries become NaN."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    if isinstance(table, (list, tuple)) and len({np.shape(row) for row in table}) > 1:
+        raise ValueError("The rows differ in length. Fill them out, with NaN for missing values.")
+    if not isinstance(table, dict) and np.ndim(table) not in (1, 2):
+        raise ValueError(
+            f"Expected a table of numbers but got {type(table).__name__} with {np.ndim(table)} "
+            "axes. Pass a data frame or a two-dimensional array."
+        )
+    return pd.DataFrame(table, copy=False)
+
+
+def numbers(frame: pd.DataFrame) -> Array:
+    """Read a frame as float64, naming the first cell that is text or infinite. NaN may stay."""
+    for j in np.flatnonzero([dtype.kind not in "biuf" for dtype in frame.dtypes]):
+        for label, cell in frame.iloc[:, j].dropna().items():
+            if not _is_number(cell):
+                raise ValueError(
+                    f"Column {listing([frame.columns[j]])} has {cell!r} in row {listing([label])}"
+                    ", which is not a number. Correct it (NaN means missing), drop the column, "
+                    "or, if it holds the objects' names, make it the index with set_index."
+                )
+    values: Array = frame.to_numpy(dtype=np.float64, na_value=np.nan)
+    if np.isinf(values).any():
+        i, j = np.argwhere(np.isinf(values))[0]
+        raise ValueError(
+            f"The value in {cell_name(frame, i, j)} is infinite. "
+            "Replace it with a finite number, or with NaN if it is unknown."
+        )
+    return values
+
+
+def _is_number(cell: Any) -> bool:
+    try:
+        float(cell)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def cell_name(frame: pd.DataFrame, i: int, j: int) -> str:
+    """Say where a cell is, for a message."""
+    return f"row {listing([frame.index[i]])}, column {listing([frame.columns[j]])}"
+
+
+def require_complete(frame: pd.DataFrame, values: Array, purpose: str) -> None:
+    """Refuse a table with missing values."""
+    if np.isnan(values).any():
+        i, j = np.argwhere(np.isnan(values))[0]
+        raise ValueError(
+            f"The value in {cell_name(frame, i, j)} is missing, and {purpose} needs them all. "
+            "Fill it in, or drop incomplete rows with dropna()."
+        )
+
+
+def is_unlabelled(index: pd.Index) -> bool:
+    """Tell whether an index is just the 0, 1, 2, ... that pandas supplies."""
+    return isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
+
+
+def positions(wanted: pd.Index, available: pd.Index, what: str) -> Any:
+    """Find each wanted label among the available ones. The number 1 matches the text '1'."""
+    names = unique_labels(available.map(str), len(available))
+    found = names.get_indexer(wanted.map(str))
+    if (found < 0).any():
+        raise ValueError(
+            f"{listing(wanted[found < 0])} cannot be found in {what} ({listing(available)}). "
+            "Use the same labels in both, or pass a plain array to match by position."
+        )
+    return found
+
+
+def rows_for(labels: pd.Index, table: Table, what: str) -> pd.DataFrame:
+    """Take one row of `table` for each label: by label if it has labels, else by position."""
+    frame = as_frame(table)
+    has_labels = isinstance(table, (pd.DataFrame, pd.Series)) and (
+        not is_unlabelled(frame.index) or labels.isin(frame.index).all()
+    )
+    if has_labels and not frame.index.equals(labels):
+        return frame.iloc[positions(labels, frame.index, f"the labels of {what}")]
+    if len(frame) != len(labels):
+        raise ValueError(
+            f"There are {len(labels)} objects but {len(frame)} rows in {what}. "
+            "Give one for each object."
+        )
+    return frame
+
+
+def one_per_row(values: Any, labels: pd.Index, what: str) -> pd.Series:
+    """Take one value for each label from a list, a series or a dict."""
+    if isinstance(values, dict):
+        values = pd.Series(values)
+    if not isinstance(values, pd.Series):
+        return rows_for(labels, {None: values}, what).iloc[:, 0]
+    return rows_for(labels, values, what).iloc[:, 0].rename(values.name)
+
+
+def without_groups(table: Table, by: Any) -> tuple[pd.DataFrame, pd.Series]:
+    """Separate a table from its groups, given as a column's name or as one label per row."""
+    frame = as_frame(table)
+    if pd.api.types.is_list_like(by):
+        groups = one_per_row(by, frame.index, "the groups")
+        is_column = groups.name in frame.columns and groups.equals(frame[groups.name])
+        return frame.drop(columns=groups.name) if is_column else frame, groups
+    if by not in frame.columns:
+        raise ValueError(
+            f"There is no column {by!r} to group by. Choose from {listing(frame.columns)}."
+        )
+    return frame.drop(columns=by), frame[by]
+
+
+def square_matrix(table: Table) -> tuple[Array, pd.Index]:
+    """Read an objects-by-objects table, with its columns put in the order of its rows."""
+    frame = as_frame(table)
+    n = len(frame)
+    check_size(n)
+    values = numbers(frame)
+    if frame.shape != (n, n):
+        raise ValueError(
+            f"The table has {n} rows and {frame.shape[1]} columns, so it is not square. "
+            "If its columns are variables, compute dissimilarities with mds.distances(table)."
+        )
+    if is_unlabelled(frame.index):
+        return values, unique_labels(frame.columns, n)
+    labels = unique_labels(frame.index, n)
+    if not is_unlabelled(frame.columns) or labels.isin(frame.columns).all():
+        order = positions(labels, frame.columns, "the column labels")
+        if (order != np.arange(n)).any():
+            values = values[:, order]
+    return values, labels

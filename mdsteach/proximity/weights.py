@@ -1,0 +1,63 @@
+"""How much each pair counts in a fit."""
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from mdsteach.messages import count, listing
+from mdsteach.proximity import tables
+from mdsteach.proximity.condensed import Array, square
+from mdsteach.proximity.dissimilarities import Dissimilarities, pair_name, pair_values
+
+
+def pair_weights(delta: Dissimilarities, weights: tables.Table | None) -> Array | None:
+    """Check the user's weights and give missing pairs weight 0. None means all are equal."""
+    if weights is None and not delta.n_missing:
+        return None
+    values = np.ones_like(delta.values) if weights is None else _read(weights, delta)
+    values[np.isnan(delta.values)] = 0.0
+    if np.isnan(values).any():
+        raise ValueError(
+            f"The weight of {pair_name(delta.labels, np.isnan(values).argmax())} is missing. "
+            "Give it a number; 0 leaves the pair out."
+        )
+    _check_connected(values > 0, delta)
+    if not (delta.values[values > 0] > 0).any():
+        raise ValueError(
+            "Every pair with a positive weight has dissimilarity zero, so there is nothing to "
+            "map. Give weight to some pairs that differ."
+        )
+    return values
+
+
+def _read(weights: tables.Table, delta: Dissimilarities) -> Array:
+    if isinstance(weights, Dissimilarities):
+        weights = weights.to_frame()
+    if np.ndim(weights) == 2 and np.shape(weights) == (delta.n, delta.n):
+        # 1 / δ is a natural thing to pass, and its infinite diagonal belongs to no pair.
+        frame = tables.as_frame(weights)
+        own_pair = np.eye(delta.n, dtype=bool) & frame.isin([np.inf]).to_numpy()
+        matrix, labels = tables.square_matrix(frame.mask(own_pair, 0))
+        if not tables.is_unlabelled(labels) or delta.labels.isin(labels).all():
+            order = tables.positions(delta.labels, labels, "the labels of the weights")
+            matrix = matrix[np.ix_(order, order)] if hasattr(weights, "columns") else matrix
+        weights = matrix
+    elif np.shape(weights) != delta.values.shape:
+        raise ValueError(
+            f"The weights have shape {np.shape(weights)}. For {delta.n} objects, give a "
+            f"{delta.n} × {delta.n} table or a condensed vector of {len(delta.values)} values."
+        )
+    return pair_values(weights, delta.labels, "weight", zero_diagonal=False)[0]
+
+
+def _check_connected(known: np.ndarray, delta: Dissimilarities) -> None:
+    """Refuse objects that no chain of known pairs joins: nothing says how far apart they go."""
+    if np.count_nonzero(~known) < delta.n - 1:
+        return
+    n_groups, group = connected_components(square(known.astype(float)) > 0, directed=False)
+    if n_groups > 1:
+        apart = delta.labels[group == np.bincount(group).argmin()]
+        raise ValueError(
+            f"The known pairs fall into {count(n_groups, 'disconnected group')}: nothing links "
+            f"{listing(apart)} to the other objects. Add a dissimilarity (with a positive "
+            "weight) between the groups, or scale each group on its own."
+        )
