@@ -28,7 +28,8 @@ def steady_map(ax: Axes, fit: Solution, reference: Array, title: str | None = No
     Without this, a map that happens to come out mirrored would look like a finding.
     """
     shown = min(fit.k, 2)
-    points = fit.points[:, :shown] @ best_rotation(fit.points[:, :shown], reference[:, :shown])
+    points = fit.points[:, :shown]
+    points = points @ best_rotation(points, reference[:, :shown])
     frame = fit.coordinates
     frame.iloc[:, :shown] = points
     plot.map(frame, ax, title=title or f"Map, stress-1 {fit.stress:.1%}")
