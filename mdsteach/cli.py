@@ -41,17 +41,22 @@ def lab(folder: Path, port: int, browser: bool) -> None:
     print("Getting the engine ready, which takes some seconds the first time ...", flush=True)
     warm_up()
     # Given as arguments, these overrule the user's Jupyter settings.
-    LabApp.launch_instance(
+    token = secrets.token_hex(24)
+    server = LabApp.initialize_server(
         [
             "--ServerApp.ip=127.0.0.1",
-            f"--IdentityProvider.token={secrets.token_hex(24)}",
+            f"--IdentityProvider.token={token}",
             f"--ServerApp.port={port}",
             f"--ServerApp.root_dir={folder}",
             "--ServerApp.allow_root=True",  # in a container there may be no other user
             f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
+            "--ServerApp.log_level=WARN",
             *([] if browser else ["--no-browser"]),
         ]
     )
+    address = f"{server.connection_url}lab/tree/{FIRST_CHAPTER}?token={token}"
+    print(f"\nThe course is at\n\n    {address}\n\nPress Ctrl+C twice to stop.", flush=True)
+    server.start()
 
 
 def _parser() -> argparse.ArgumentParser:

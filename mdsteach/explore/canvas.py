@@ -20,7 +20,7 @@ from mdsteach.proximity.condensed import Array
 _DPI = 100
 
 # Room around a panel for its ticks and titles, in pixels.
-_LEFT, _BOTTOM, _RIGHT, _TOP = 76, 52, 14, 30
+_LEFT, _BOTTOM, _RIGHT, _TOP = 84, 52, 14, 30
 
 
 class Canvas:
@@ -92,6 +92,7 @@ def hold(ax: Axes, points: Array) -> None:
     middle = (points.max(axis=0) + points.min(axis=0)) / 2
     across, up = np.transpose([middle - half, middle + half])
     ax.set(adjustable="box", xlim=across, ylim=up)
+    ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
 
 
 def _data(ax: Axes) -> list[Artist]:

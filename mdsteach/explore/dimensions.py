@@ -34,7 +34,7 @@ def dimensions(delta: Delta | None = None) -> Explorer:
         points = views.steady_map(ax, fit(k), views.first_two(fit(max(k, start)).points), title)
         if not worst.is_rounding:
             ends = points[delta.labels.get_indexer([worst.first, worst.second])]
-            ax.plot(*ends.T, "o-", color=RED, markersize=12, fillstyle="none", zorder=1)
+            ax.plot(*ends.T, "D-", color=RED, markersize=6.5, linewidth=1, zorder=3)
 
     def fitted(ax: Axes, k: int) -> None:
         plot.fitted(fit(k), ax)
@@ -49,5 +49,5 @@ def dimensions(delta: Delta | None = None) -> Explorer:
         {"k": controls.slider("dimensions k", start, 1, largest)},
         [[scree, criteria], [map_, fitted]],
         describe,
-        size=(450, 280),
+        size=(460, 300),
     )

@@ -45,7 +45,7 @@ def double_centring(delta: Delta | None = None) -> Explorer:
     def picture(ax: Axes, step: str) -> None:
         ax.clear()  # the steps are different kinds of picture
         ax.spines[["left", "bottom"]].set_visible(True)
-        ax.set_aspect("auto")
+        ax.set_aspect("auto", adjustable="box")
         if step in matrices:
             plot.heatmap(matrices[step], ax, title=step, colorbar=False)
         elif step == "eigenvalues":

@@ -15,8 +15,9 @@ def scree(
     k: int | None = None,
     first: int = 25,
     relative: bool = False,
+    title: str = "Scree plot",
 ) -> Axes:
-    """Plot the signed eigenvalues. The first k (by default the fit's own) are filled in.
+    """Plot the signed eigenvalues. Those used, of the first k (by default the fit's), are filled.
 
     Only the `first` are drawn; a line marks the most negative one if it lies beyond them.
     `relative` divides them all by the largest.
@@ -25,19 +26,20 @@ def scree(
     every = fit.eigenvalues / (fit.eigenvalues[0] if relative else 1)
     values = every[:first]
     places = np.arange(1, len(values) + 1)
-    kept = (places <= (fit.k if k is None else k)) & (values >= 0)
+    kept = (places <= (fit.k if k is None else k)) & (values > 0)
     ax = style.prepared(ax)
     ax.axhline(0, color=style.GREY, linewidth=0.8)
     tips = np.column_stack([places, values])
     segments(ax, tips[values < 0], tips[values < 0] * [1, 0], color=style.RED)
     ax.plot(places, values, "o-", color=style.GREY, markerfacecolor="white", linewidth=1)
+    ax.axvline((fit.k if k is None else k) + 0.5, color=style.PALE, linewidth=1, zorder=0)
     ax.plot(*tips[kept].T, "o", color=style.BLUE, markersize=8)
     ax.plot(*tips[values < 0].T, "v", color=style.RED, markersize=8)
     if len(values) < len(every) and every[-1] < 0:
         style.guide(ax, every[-1], "lowest eigenvalue")
     style.whole_ticks(ax)
     across = "dimension" + (f" (first {first} of {len(every):,})" if first < len(every) else "")
-    return style.titled(ax, "Scree plot", across, "eigenvalue" + " / largest" * relative)
+    return style.titled(ax, title, across, "eigenvalue" + " / largest" * relative)
 
 
 def criteria(

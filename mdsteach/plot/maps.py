@@ -86,7 +86,8 @@ def map3d(
         _draw_flat(ax, points, flat)
     elif len(points) <= FEW:
         feet = np.column_stack([points[:, :2], np.full(len(points), middle[2] - sides[2] / 2)])
-        segments(ax, points, feet, color=style.PALE, linewidth=1)
+        segments(ax, points, feet, color=style.SKY, linewidth=1)
+        ax.plot(*feet.T, ".", color=style.SKY, markersize=4, zorder=1)
     _draw(ax, points, frame.index, groups, labels)
 
     limits = np.column_stack([middle - sides / 2, middle + sides / 2])
@@ -95,6 +96,8 @@ def map3d(
     ax.view_init(*(view or (22, -60)))
     for axis, side in zip((ax.xaxis, ax.yaxis, ax.zaxis), sides, strict=True):
         axis.set_major_locator(MaxNLocator(5 if side > 0.7 * sides.max() else 3))
+        axis.labelpad = 9
+    ax.grid(len(points) > FEW and flat is None)  # stalks and planes get lost in a grid
     ax.set_zlabel(names[2], parse_math=False)
     return style.titled(ax, _title(fit) if title is None else title, *names[:2])
 

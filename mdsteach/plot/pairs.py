@@ -25,7 +25,7 @@ def fitted(fit: Solution, ax: Axes | None = None) -> Axes:
     title = "Every distance is exact"
     if not worst.is_rounding:
         ax.plot(worst.delta, worst.distance, "o", color=style.RED, markersize=12, fillstyle="none")
-        title = f"Largest error: {style.short(worst.first, 14)} to {style.short(worst.second, 14)}"
+        title = f"Worst pair: {style.short(worst.first, 14)} and {style.short(worst.second, 14)}"
     _diagonal(ax, np.nanmax([fit.dissimilarities[shown].max(), fit.distances.max(), worst.delta]))
     return style.titled(ax, title, "observed dissimilarity δ" + note, "fitted distance d")
 

@@ -47,7 +47,7 @@ class Dissimilarities:
     def __init__(self, data: Delta, labels: Iterable[Hashable] | None = None) -> None:
         if isinstance(data, Dissimilarities):
             data, labels = data.values, data.labels if labels is None else labels
-        values, self._labels = pair_values(data, labels, "dissimilarity", zero_diagonal=True)
+        values, self._labels = pair_values(data, labels, "dissimilarity")
         if not (values > 0).any():
             raise ValueError(
                 f"All dissimilarities among {listing(self._labels)} are zero or missing, so "
@@ -109,7 +109,7 @@ def pair_name(labels: pd.Index, pair: int | np.integer) -> str:
 
 
 def pair_values(
-    data: tables.Table, labels: Iterable[Hashable] | None, noun: str, *, zero_diagonal: bool
+    data: tables.Table, labels: Iterable[Hashable] | None, noun: str
 ) -> tuple[Array, pd.Index]:
     """Read one non-negative number per pair into a new condensed vector, with labels."""
     if isinstance(data, (list, tuple)):
@@ -124,8 +124,7 @@ def pair_values(
         matrix, index = tables.square_matrix(data)
         if labels is not None:
             index = tables.unique_labels(labels, len(matrix))
-        if zero_diagonal:
-            _check_diagonal(matrix, index)
+        _check_diagonal(matrix, index)
         values = symmetric_half(matrix, index)
     _check_range(values, index, noun)
     return values, index

@@ -60,6 +60,12 @@ def as_frame(table: Table) -> pd.DataFrame:
 
 def numbers(frame: pd.DataFrame) -> Array:
     """Read a frame as float64, naming the first cell that is text or infinite. NaN may stay."""
+    values = _floats(frame)
+    _refuse_infinite(np.isinf(values), frame)
+    return values
+
+
+def _floats(frame: pd.DataFrame) -> Array:
     for j in np.flatnonzero([dtype.kind not in "biuf" for dtype in frame.dtypes]):
         for label, cell in frame.iloc[:, j].dropna().items():
             if not _is_number(cell):
@@ -68,14 +74,16 @@ def numbers(frame: pd.DataFrame) -> Array:
                     ", which is not a number. Correct it (NaN means missing), drop the column, "
                     "or, if it holds the objects' names, make it the index with set_index."
                 )
-    values: Array = frame.to_numpy(dtype=np.float64, na_value=np.nan)
-    if np.isinf(values).any():
-        i, j = np.argwhere(np.isinf(values))[0]
+    return frame.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _refuse_infinite(infinite: np.ndarray, frame: pd.DataFrame) -> None:
+    if infinite.any():
+        i, j = np.argwhere(infinite)[0]
         raise ValueError(
             f"The value in {cell_name(frame, i, j)} is infinite. "
             "Replace it with a finite number, or with NaN if it is unknown."
         )
-    return values
 
 
 def _is_number(cell: Any) -> bool:
@@ -157,22 +165,22 @@ def without_groups(table: Table, by: Any) -> tuple[pd.DataFrame, pd.Series]:
     return frame.drop(columns=by), frame[by]
 
 
-def square_matrix(table: Table) -> tuple[Array, pd.Index]:
+def square_matrix(table: Table, *, any_diagonal: bool = False) -> tuple[Array, pd.Index]:
     """Read an objects-by-objects table, with its columns put in the order of its rows."""
     frame = as_frame(table)
     n = len(frame)
     check_size(n)
-    values = numbers(frame)
+    values = _floats(frame)
     if frame.shape != (n, n):
         raise ValueError(
             f"The table has {n} rows and {frame.shape[1]} columns, so it is not square. "
             "If its columns are variables, compute dissimilarities with mds.distances(table)."
         )
-    if is_unlabelled(frame.index):
-        return values, unique_labels(frame.columns, n)
-    labels = unique_labels(frame.index, n)
-    if not is_unlabelled(frame.columns) or labels.isin(frame.columns).all():
+    numbered = is_unlabelled(frame.index) and not frame.columns.isin(frame.index).all()
+    labels, order = unique_labels(frame.columns if numbered else frame.index, n), np.arange(n)
+    if not numbered and (not is_unlabelled(frame.columns) or labels.isin(frame.columns).all()):
         order = positions(labels, frame.columns, "the column labels")
-        if (order != np.arange(n)).any():
-            values = values[:, order]
-    return values, labels
+    infinite = np.isinf(values)
+    infinite[np.arange(n), order] &= not any_diagonal
+    _refuse_infinite(infinite, frame)
+    return values if (order == np.arange(n)).all() else values[:, order], labels

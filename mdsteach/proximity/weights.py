@@ -1,12 +1,18 @@
 """How much each pair counts in a fit."""
 
 import numpy as np
+import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from mdsteach.messages import count, listing
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array, square
-from mdsteach.proximity.dissimilarities import Dissimilarities, pair_name, pair_values
+from mdsteach.proximity.dissimilarities import (
+    Dissimilarities,
+    pair_name,
+    pair_values,
+    symmetric_half,
+)
 
 
 def pair_weights(delta: Dissimilarities, weights: tables.Table | None) -> Array | None:
@@ -34,19 +40,20 @@ def _read(weights: tables.Table, delta: Dissimilarities) -> Array:
         weights = weights.to_frame()
     if np.ndim(weights) == 2 and np.shape(weights) == (delta.n, delta.n):
         # 1 / δ is a natural thing to pass, and its infinite diagonal belongs to no pair.
-        frame = tables.as_frame(weights)
-        own_pair = np.eye(delta.n, dtype=bool) & frame.isin([np.inf]).to_numpy()
-        matrix, labels = tables.square_matrix(frame.mask(own_pair, 0))
-        if not tables.is_unlabelled(labels) or delta.labels.isin(labels).all():
-            order = tables.positions(delta.labels, labels, "the labels of the weights")
-            matrix = matrix[np.ix_(order, order)] if hasattr(weights, "columns") else matrix
-        weights = matrix
-    elif np.shape(weights) != delta.values.shape:
+        matrix, labels = tables.square_matrix(weights, any_diagonal=True)
+        if isinstance(weights, pd.DataFrame):
+            places = pd.Series(range(delta.n), labels)
+            order = tables.one_per_row(places, delta.labels, "the weights").to_numpy()
+            matrix = matrix[np.ix_(order, order)]
+        values = symmetric_half(matrix, delta.labels)
+    elif np.shape(weights) == delta.values.shape:
+        values = weights
+    else:
         raise ValueError(
             f"The weights have shape {np.shape(weights)}. For {delta.n} objects, give a "
             f"{delta.n} × {delta.n} table or a condensed vector of {len(delta.values)} values."
         )
-    return pair_values(weights, delta.labels, "weight", zero_diagonal=False)[0]
+    return pair_values(values, delta.labels, "weight")[0]
 
 
 def _check_connected(known: np.ndarray, delta: Dissimilarities) -> None:

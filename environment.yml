@@ -1,0 +1,18 @@
+name: mdsteach
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.13
+  - ipywidgets>=8.1.5
+  - jupyterlab>=4.3
+  - matplotlib-base>=3.10
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10.1
+  - scipy>=1.17
+  - pip
+  - pip:
+      - -e .[test]

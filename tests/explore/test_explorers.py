@@ -1,0 +1,152 @@
+from io import BytesIO
+
+import ipywidgets
+import numpy as np
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
+
+import mdsteach as mds
+from mdsteach import explore
+
+NAMES = [name for name in explore.__all__ if name != "Explorer"]
+
+
+def pixels(explorer):
+    return np.asarray(Image.open(BytesIO(explorer.image.value)))
+
+
+def other_values(control):
+    """Every other option of a menu; one step and both ends of a slider."""
+    if hasattr(control, "options"):
+        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
+    else:
+        values = [control.min, min(control.value + control.step, control.max), control.max]
+    return [value for value in dict.fromkeys(values) if value != control.value]
+
+
+def move_everything(explorer):
+    first, sentence = pixels(explorer), explorer.caption
+    assert any(character.isdigit() for character in sentence)
+    for name, control in explorer.controls.items():
+        for value in other_values(control):
+            control.value = value
+            assert not np.array_equal(pixels(explorer), first), (name, value)
+            assert "nan" not in explorer.caption.split()
+        explorer.reset_button.click()
+        assert_array_equal(pixels(explorer), first)
+        assert explorer.caption == sentence
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_control_changes_the_picture_and_reset_restores_it(name):
+    move_everything(getattr(explore, name)())
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_partial_redrawing_gives_the_picture_that_a_full_drawing_does(name):
+    explorer = getattr(explore, name)()
+    for control in explorer.controls.values():
+        control.value = other_values(control)[-1]
+    explorer.figure.canvas.draw()
+    full = np.asarray(explorer.figure.canvas.buffer_rgba())[:, :, :3].astype(int)
+    assert (np.abs(full - pixels(explorer)).max(axis=2) > 60).mean() < 0.001
+
+
+CLOUD = np.random.default_rng(0).normal(size=(14, 3)) * 1e-6
+OWN = mds.Dissimilarities(mds.distances(CLOUD, "manhattan"), [rf"$\foo{i}$ <b>" for i in range(14)])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: explore.dimensions(OWN.to_frame()),
+        lambda: explore.double_centring(OWN),
+        lambda: explore.shepard(np.where(np.arange(91) == 3, np.nan, np.ceil(OWN.values * 2e6))),
+        lambda: explore.power(OWN),
+        lambda: explore.power(table=CLOUD),
+        lambda: explore.power(table=CLOUD, by=[0, 1, 2, 3, 4, 5, 6] * 2),
+        lambda: explore.plane(CLOUD),
+    ],
+)
+def test_own_data(make):
+    move_everything(make())
+
+
+def test_dimensions_states_the_numbers():
+    explorer = explore.dimensions().set(k=3)
+    for part in ("P1 is 0.818", "P2 is 0.918", "6 and 7: 5.00 apart", "0.93 in the map"):
+        assert part in explorer.caption
+    assert "exactly" in explorer.set(k=5).caption
+    for k in (7, 5, 7):  # the second time, the fit is cached
+        assert ("only 5 positive eigenvalues" in explorer.set(k=k).caption) == (k == 7)
+
+
+def test_power_finds_the_squaring_mistake():
+    explorer = explore.power()
+    assert "is Euclidean" in explorer.caption
+    assert (
+        f"2 negative eigenvalues, reaching {0.736506 / 4.842115:.1%}" in explorer.set(p=2).caption
+    )
+
+
+def test_bending_moves_the_metric_map_but_not_the_ordinal_one():
+    explorer = explore.shepard()
+    before = explorer.figure.axes[0].lines[0].get_xydata()
+    assert "10.7%" in explorer.set(distortion=3).caption
+    assert_allclose(explorer.figure.axes[0].lines[0].get_xydata(), before, atol=0.02)
+    explorer.set(transform="ratio")
+    assert np.abs(explorer.figure.axes[0].lines[0].get_xydata() - before).max() > 0.5
+    assert explorer.controls["ties"].disabled
+
+
+def test_dragging_turns_the_cloud_from_where_it_was():
+    explorer = explore.plane()
+    for x in (0.25, 0.3):
+        explorer.pointer.drag = [1, 0.2, 0.5, x, 0.4]
+    assert (explorer.values["turn"], explorer.values["tilt"]) == (-100, 38)
+    explorer.pointer.drag = [2, 0.2, 0.5, 0.3, 0.5]
+    assert explorer.figure.axes[0].azim == -140
+
+
+def test_only_panels_that_depend_on_a_control_are_redrawn_and_errors_show():
+    calls = []
+
+    def left(ax, a):
+        calls.append("left")
+        ax.plot([0, 1 / (a - 3)])
+
+    def right(ax, b):
+        calls.append("right")
+
+    sliders = {"a": ipywidgets.IntSlider(), "b": ipywidgets.IntSlider()}
+    explorer = explore.Explorer(sliders, [[left, right]], lambda a: f"<b>{a}")
+    sliders["b"].value = 1
+    explorer.set(a=1, b=2)
+    assert calls == ["left", "right", "right", "left", "right"]
+    assert "&lt;b&gt;1" in explorer.widget.children[-1].value
+    with pytest.raises(ZeroDivisionError):
+        explorer.set(a=3)
+    assert "division by zero" in explorer.widget.children[-1].value
+    assert explorer.set(a=1).caption == "<b>1"
+
+
+def test_display_gives_the_widget_and_a_separate_still_picture():
+    InteractiveShell.instance()
+    explorer = explore.dimensions()
+    with capture_output() as shown:
+        explorer._ipython_display_()
+    live, still = shown.outputs
+    assert "application/vnd.jupyter.widget-view+json" in live.data
+    assert set(still.data) == {"image/png", "text/plain"}
+    assert still.metadata["image/png"]["alt"] == explorer.caption
+
+
+def test_unsuitable_data_are_explained(reference):
+    with pytest.raises(ValueError, match="three columns"):
+        explore.plane(np.eye(5))
+    for name in ("dimensions", "power", "double_centring"):
+        with pytest.raises(ValueError, match="'Cedar' and 'Dale' is missing"):
+            getattr(explore, name)(reference("missing_pair"))

@@ -1,0 +1,188 @@
+"""The explorers in real JupyterLab, started by `mdsteach lab`, in Chromium."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from mdsteach import explore
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSER = os.environ.get("MDSTEACH_BROWSER") or next(
+    filter(None, map(shutil.which, BROWSERS)), None
+)
+NAMES = [name for name in explore.__all__ if name != "Explorer"]
+
+pytestmark = pytest.mark.skipif(
+    not BROWSER, reason="no Chromium on PATH; install it or set MDSTEACH_BROWSER"
+)
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """Start the course for a user whose own settings would open it to all, with no token."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "jupyter_server_config.py").write_text(
+        "c.ServerApp.ip = '0.0.0.0'\nc.IdentityProvider.token = ''\n"
+    )
+    settings = home / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text(
+        '{"fetchNews": "false", "checkForUpdates": false}'
+    )
+    own = {f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "mdsteach", "lab", "--no-browser", "--port", str(port)]
+    log = home / "log"
+    with log.open("w") as file:
+        server = subprocess.Popen(command, cwd=home, env=os.environ | own, stdout=file, stderr=file)
+    try:
+        deadline = time.monotonic() + 120
+        while not (
+            found := re.search(r"http://127\.0\.0\.1:\d+/\S+token=(\w{48})", log.read_text())
+        ):
+            assert server.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        root = found[0].split("/lab")[0]
+        yield SimpleNamespace(
+            address=found[0], root=root, token=found[1], home=home, folder=home / "mdsteach-course"
+        )
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@pytest.fixture
+def page(lab):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER)
+        page = browser.new_page(viewport={"width": 1400, "height": 1100})
+        page.route(lambda url: not url.startswith(lab.root), lambda route: route.abort())
+        yield page
+        for kernel in page.request.get(f"{lab.root}/api/sessions?token={lab.token}").json():
+            page.request.delete(f"{lab.root}/api/sessions/{kernel['id']}?token={lab.token}")
+        browser.close()
+
+
+def choose(page, menu, item):
+    page.get_by_role("menubar").get_by_text(menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+def open_notebook(page, lab, name):
+    page.goto(f"{lab.root}/lab/tree/{name}?reset&token={lab.token}")
+    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+
+
+def run_explorer(page, lab, name):
+    code = nbformat.v4.new_code_cell(f"import mdsteach as mds\nmds.explore.{name}()")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[code], metadata=kernel)
+    nbformat.write(notebook, lab.folder / f"{name}.ipynb")
+    open_notebook(page, lab, f"{name}.ipynb")
+    choose(page, "Run", "Run All Cells")
+    explorer = page.locator(".mdsteach-explorer")
+    expect(explorer.locator("img")).to_be_visible()
+    return explorer
+
+
+def picture(explorer):
+    """Fingerprint the pixels that the page has decoded."""
+    return explorer.locator("img").evaluate(
+        """(image) => {
+            if (!image.complete || !image.naturalWidth) return null;
+            const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
+            const context = canvas.getContext("2d");
+            context.drawImage(image, 0, 0);
+            const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
+            return new Uint32Array(data.buffer).reduce((sum, pixel) => (sum * 31 + pixel) | 0, 0);
+        }"""
+    )
+
+
+def wait_for_picture(explorer, accept=lambda _: True):
+    deadline = time.monotonic() + 60
+    while (now := picture(explorer)) is None or not accept(now):
+        assert time.monotonic() < deadline, "the picture did not change as it should"
+        explorer.page.wait_for_timeout(30)
+    return now
+
+
+def test_lab_opens_the_first_chapter_on_loopback_behind_a_token(lab, page):
+    assert page.request.get(f"{lab.root}/api/contents").status == 403
+    (server_file,) = lab.home.glob("jpserver-*.json")
+    assert '"hostname": "127.0.0.1"' in server_file.read_text()
+    page.goto(lab.address)
+    expect(page.locator(".jp-Notebook h1").first).to_contain_text("Start here")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_control_works_from_the_keyboard(lab, page, name):
+    explorer = run_explorer(page, lab, name)
+    expect(page.locator(".jp-RenderedImage img")).to_be_hidden()
+    first = wait_for_picture(explorer)
+    controls = explorer.locator(".noUi-handle, select").all()
+    assert len(controls) == len(getattr(explore, name)().controls)
+    for control in controls:
+        control.press(
+            "ArrowDown" if control.evaluate("e => e.tagName") == "SELECT" else "ArrowRight"
+        )
+        wait_for_picture(explorer, lambda now: now != first)
+        explorer.get_by_role("button", name="Reset").press("Enter")
+        wait_for_picture(explorer, lambda now: now == first)
+
+
+def test_the_cloud_turns_with_the_mouse_and_stale_moves_are_dropped(lab, page):
+    explorer = run_explorer(page, lab, "plane")
+    first, box = wait_for_picture(explorer), explorer.locator("img").bounding_box()
+    explorer.locator("img").evaluate(
+        "i => { window.frames_drawn = 0; i.onload = () => window.frames_drawn++; }"
+    )
+    x, y = box["x"] + 0.2 * box["width"], box["y"] + 0.5 * box["height"]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    explorer.locator(".mdsteach-pointer").evaluate(
+        """(sheet, [x, y, width]) => {
+            for (let i = 1; i <= 100; i++) {
+                const where = { clientX: x + (0.2 * width * i) / 100, clientY: y };
+                sheet.dispatchEvent(new PointerEvent("pointermove", where));
+            }
+        }""",
+        [x, y, box["width"]],
+    )
+    page.mouse.up()
+    expect(explorer.locator(".widget-readout").nth(3)).to_have_text("-140")
+    wait_for_picture(explorer, lambda now: now != first)
+    assert page.evaluate("window.frames_drawn") <= 5
+
+
+def test_the_leaders_chapter_runs_live_and_keeps_its_picture_when_reopened(lab, page):
+    name = "06_wwii_leaders.ipynb"
+    page.set_viewport_size({"width": 1400, "height": 30_000})  # cells out of view are not drawn
+    open_notebook(page, lab, name)
+    choose(page, "Run", "Run All Cells")
+    explorer = page.locator(".mdsteach-explorer").first
+    expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
+    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    expect(explorer).to_contain_text("with k = 3, has stress-1 6.5%")
+
+    choose(page, "Kernel", "Shut Down Kernel")
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and name in response.url
+    ):
+        page.keyboard.press("ControlOrMeta+s")
+    assert "widget-view" in (lab.folder / name).read_text(encoding="utf-8")
+    open_notebook(page, lab, name)
+    cell = page.locator(".jp-CodeCell", has_text="mds.explore.shepard").first
+    expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
