@@ -24,7 +24,7 @@ NAMES = [name for name in explore.__all__ if name != "Explorer"]
 pytestmark = pytest.mark.skipif(
     not BROWSER, reason="no Chromium on PATH; install it or set MDSTEACH_BROWSER"
 )
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def choose(page, menu, item):
 
 def open_notebook(page, lab, name):
     page.goto(f"{lab.root}/lab/tree/{name}?reset&token={lab.token}")
-    expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+    expect(page.get_by_text("(ipykernel) | Idle")).to_be_visible()
 
 
 def run_explorer(page, lab, name):
@@ -93,7 +93,7 @@ def run_explorer(page, lab, name):
     open_notebook(page, lab, f"{name}.ipynb")
     choose(page, "Run", "Run All Cells")
     explorer = page.locator(".mdsteach-explorer")
-    expect(explorer.locator("img")).to_be_visible()
+    expect(explorer.get_by_alt_text(re.compile(r"\d"))).to_be_visible()
     return explorer
 
 
@@ -112,7 +112,7 @@ def picture(explorer):
 
 
 def wait_for_picture(explorer, accept=lambda _: True):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 20
     while (now := picture(explorer)) is None or not accept(now):
         assert time.monotonic() < deadline, "the picture did not change as it should"
         explorer.page.wait_for_timeout(30)
@@ -152,7 +152,7 @@ def test_the_cloud_turns_with_the_mouse_and_stale_moves_are_dropped(lab, page):
     x, y = box["x"] + 0.2 * box["width"], box["y"] + 0.5 * box["height"]
     page.mouse.move(x, y)
     page.mouse.down()
-    explorer.locator(".mdsteach-pointer").evaluate(
+    explorer.locator(".mdsteach-sheet").evaluate(
         """(sheet, [x, y, width]) => {
             for (let i = 1; i <= 100; i++) {
                 const where = { clientX: x + (0.2 * width * i) / 100, clientY: y };
@@ -162,7 +162,7 @@ def test_the_cloud_turns_with_the_mouse_and_stale_moves_are_dropped(lab, page):
         [x, y, box["width"]],
     )
     page.mouse.up()
-    expect(explorer.locator(".widget-readout").nth(3)).to_have_text("-140")
+    expect(explorer.locator(".widget-readout").nth(3)).to_have_text("−140")
     wait_for_picture(explorer, lambda now: now != first)
     assert page.evaluate("window.frames_drawn") <= 5
 
@@ -174,8 +174,12 @@ def test_the_leaders_chapter_runs_live_and_keeps_its_picture_when_reopened(lab, 
     choose(page, "Run", "Run All Cells")
     explorer = page.locator(".mdsteach-explorer").first
     expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
-    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+    explorer.get_by_role("slider", name="dimensions k").click()
+    page.keyboard.press("ArrowRight")
     expect(explorer).to_contain_text("with k = 3, has stress-1 6.5%")
+    page.keyboard.press("ArrowLeft")
+    expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
 
     choose(page, "Kernel", "Shut Down Kernel")
     with page.expect_response(

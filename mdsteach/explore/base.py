@@ -12,7 +12,7 @@ import ipywidgets
 from IPython.display import display
 
 from mdsteach.explore.canvas import Canvas
-from mdsteach.explore.pointer import Pointer
+from mdsteach.explore.frontend import Frontend
 from mdsteach.messages import MDSWarning, check_choice, warn
 
 T = TypeVar("T")
@@ -25,6 +25,7 @@ _STYLE = """<style>
 .jp-OutputArea-child:has(.mdsteach-explorer) + .jp-OutputArea-child { display: none; }
 .mdsteach-explorer .noUi-handle:focus-visible { outline: 2px solid #0072B2; outline-offset: 2px; }
 .mdsteach-stage { position: relative; }
+.mdsteach-stage > .mdsteach-sheet { position: absolute; inset: 0; margin: 0; pointer-events: none; }
 .mdsteach-caption { line-height: 1.45; min-height: 2.9em; margin: 0.3em 0; font-size: 1.1em; }
 </style>"""
 
@@ -103,14 +104,11 @@ class Explorer:
         self.reset_button = ipywidgets.Button(description="Reset", layout={"width": "80px"})
         self.reset_button.on_click(lambda _: self.reset())
         self._text = ipywidgets.HTML()
-        layers = [self.image]
-        if self._drag:
-            self.pointer = Pointer()
-            self.pointer.observe(self._follow_pointer, "drag")
-            layers.append(self.pointer)
+        self.frontend = Frontend(draggable=self._drag is not None)
+        self.frontend.observe(self._follow_pointer, "drag")
         bar = ipywidgets.Box([*self.controls.values(), self.reset_button])
         bar.layout.flex_flow = "row wrap"
-        stage = ipywidgets.VBox(layers, layout={"max_width": f"{width}px"})
+        stage = ipywidgets.VBox([self.image, self.frontend], layout={"max_width": f"{width}px"})
         style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
         self.widget = ipywidgets.VBox([style, bar, stage.add_class("mdsteach-stage"), self._text])
         self.widget.add_class("mdsteach-explorer").layout.max_width = f"{max(width, 760)}px"
@@ -149,7 +147,7 @@ class Explorer:
         return {name: value for name, value in self.values.items() if name in wanted}
 
     def _say(self, text: str, role: str) -> None:
-        self.caption = self.image.tooltip = text
+        self.caption = self.frontend.alt = text
         self._text.value = f'<p class="mdsteach-caption" role="{role}">{escape(text)}</p>'
 
     def __repr__(self) -> str:

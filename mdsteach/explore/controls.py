@@ -7,7 +7,7 @@ import ipywidgets
 
 
 def _look() -> dict[str, Any]:
-    return {"style": {"description_width": "96px"}, "layout": {"width": "325px"}}
+    return {"style": {"description_width": "96px"}, "layout": {"width": "400px"}}
 
 
 def slider(name: str, value: float, low: float, high: float, step: float = 1) -> Any:

@@ -17,7 +17,7 @@ def scree(
     relative: bool = False,
     title: str = "Scree plot",
 ) -> Axes:
-    """Plot the signed eigenvalues. Those used, of the first k (by default the fit's), are filled.
+    """Plot the signed eigenvalues. The first k (by default the fit's), left of a line, are filled.
 
     Only the `first` are drawn; a line marks the most negative one if it lies beyond them.
     `relative` divides them all by the largest.

@@ -28,6 +28,7 @@ def scatter_matrix(table: tables.Table, ax: Any = None, *, groups: Any = None) -
         size = 5 if len(x) <= 30 else 3 if len(x) <= 500 else 1
         drawn = maps.scatter(style.prepared(panel), x[:, [across, up]], frame.index, groups, size)
         style.titled(panel, "", style.short(frame.columns[across]), style.short(frame.columns[up]))
+        panel.margins(0.1)
         panel.label_outer()
     if groups is not None:
         _legend(grid, drawn)

@@ -45,7 +45,8 @@ def map(
         points, names = np.pad(points, ((0, 0), (0, 1))), [*names, ""]
     ax = style.prepared(ax, 6.4, 2.6 if on_line else 4.8)
     _draw(ax, points, frame.index, groups, labels)
-    ax.margins(0.12)
+    room = 0.06 * np.ptp(points, axis=0).max()  # for the names; equal units would eat a margin
+    ax.update_datalim([points.min(axis=0) - room, points.max(axis=0) + room])
     ax.set_aspect("equal", adjustable="datalim")
     ax.yaxis.set_visible(not on_line)
     ax.spines["left"].set_visible(not on_line)

@@ -24,7 +24,8 @@ def fitted(fit: Solution, ax: Axes | None = None) -> Axes:
     worst = largest_error(fit)
     title = "Every distance is exact"
     if not worst.is_rounding:
-        ax.plot(worst.delta, worst.distance, "o", color=style.RED, markersize=12, fillstyle="none")
+        ring: dict[str, Any] = {"color": style.RED, "markersize": 12, "fillstyle": "none"}
+        ax.plot(worst.delta, worst.distance, "o", clip_on=False, **ring)
         title = f"Worst pair: {style.short(worst.first, 14)} and {style.short(worst.second, 14)}"
     _diagonal(ax, np.nanmax([fit.dissimilarities[shown].max(), fit.distances.max(), worst.delta]))
     return style.titled(ax, title, "observed dissimilarity δ" + note, "fitted distance d")

@@ -105,9 +105,9 @@ def test_bending_moves_the_metric_map_but_not_the_ordinal_one():
 def test_dragging_turns_the_cloud_from_where_it_was():
     explorer = explore.plane()
     for x in (0.25, 0.3):
-        explorer.pointer.drag = [1, 0.2, 0.5, x, 0.4]
+        explorer.frontend.drag = [1, 0.2, 0.5, x, 0.4]
     assert (explorer.values["turn"], explorer.values["tilt"]) == (-100, 38)
-    explorer.pointer.drag = [2, 0.2, 0.5, 0.3, 0.5]
+    explorer.frontend.drag = [2, 0.2, 0.5, 0.3, 0.5]
     assert explorer.figure.axes[0].azim == -140
 
 

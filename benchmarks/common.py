@@ -1,0 +1,38 @@
+"""What the benchmarks share: simulated data, a stopwatch and a table."""
+
+import time
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+
+def simulated(kind, n, seed=0):
+    """Condensed dissimilarities that two dimensions cannot fit exactly."""
+    rng = np.random.default_rng([seed, n])
+    if kind == "manifold":  # a spiral sheet in three dimensions
+        turn = rng.uniform(4, 14, n)
+        return pdist(
+            np.column_stack([turn * np.cos(turn), rng.uniform(0, 20, n), turn * np.sin(turn)])
+        )
+    delta = pdist(3 * rng.normal(size=(8, 12))[rng.integers(8, size=n)] + rng.normal(size=(n, 12)))
+    if kind == "clusters":
+        return delta
+    noisy = delta * rng.uniform(0.8, 1.2, len(delta))
+    return np.ceil(9 * noisy / noisy.max())  # ratings from 1 to 9
+
+
+def timed(function):
+    """Return the median time of up to seven calls (fewer if they are slow), and the result."""
+    times = []
+    while len(times) < 7 and sum(times) < 2:
+        start = time.perf_counter()
+        result = function()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times)), result
+
+
+def row(*cells, heading=False):
+    """Print one line of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+    if heading:
+        row(*["---"] * len(cells))

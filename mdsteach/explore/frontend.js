@@ -1,0 +1,66 @@
+const CONTROL_KEYS = /^(Arrow.*|Home|End|Page.*|Enter| )$/;
+
+// Tell Python where the pointer is dragged.
+function forwardDrags(model, sheet) {
+  Object.assign(sheet.style, { cursor: "grab", touchAction: "none", pointerEvents: "auto" });
+  const where = (event) => {
+    const box = sheet.getBoundingClientRect();
+    return [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
+  };
+  let start = null;
+  sheet.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    event.preventDefault();
+    sheet.setPointerCapture(event.pointerId);
+    start = [model.get("drag")[0] + 1, ...where(event)];
+  };
+  sheet.onpointermove = (event) => {
+    if (!start) return;
+    model.set("drag", [...start, ...where(event)]);
+    model.save_changes();
+  };
+  sheet.onlostpointercapture = () => (start = null);
+}
+
+// JupyterLab takes the arrow keys to move between cells, even from a control that has the focus.
+// Keep those for the control, and leave it the rest, such as Shift+Enter.
+function keepKeys(explorer, signal) {
+  const decide = (event) => {
+    const ours = CONTROL_KEYS.test(event.key) && !(event.shiftKey || event.ctrlKey || event.metaKey);
+    if (explorer.contains(event.target)) {
+      event.target.toggleAttribute("data-lm-suppress-shortcuts", ours);
+    }
+  };
+  window.addEventListener("keydown", decide, { capture: true, signal });
+  // After a click or a drag on a slider, the keys go on moving it.
+  explorer.onclick = (event) =>
+    event.target.closest(".noUi-target")?.querySelector(".noUi-handle").focus();
+}
+
+// Name the picture and the sliders for screen readers.
+function describe(model, explorer) {
+  explorer.querySelector("img")?.setAttribute("alt", model.get("alt"));
+  for (const slider of explorer.querySelectorAll(".widget-slider")) {
+    const name = slider.querySelector("label").textContent;
+    slider.querySelector(".noUi-handle")?.setAttribute("aria-label", name);
+  }
+}
+
+function render({ model, el }) {
+  const removed = new AbortController();
+  el.classList.add("mdsteach-sheet");
+  if (model.get("draggable")) forwardDrags(model, el);
+  // The sheet is rendered before it is put into the explorer, and has a size once it is on the page.
+  const placed = new ResizeObserver(() => {
+    const explorer = el.closest(".mdsteach-explorer");
+    if (!explorer) return;
+    placed.disconnect();
+    keepKeys(explorer, removed.signal);
+    describe(model, explorer);
+    model.on("change:alt", () => describe(model, explorer));
+  });
+  placed.observe(el);
+  return () => removed.abort();
+}
+
+export default { render };
