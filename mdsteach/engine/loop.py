@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mdsteach.engine.kernels import Mask, kernel
 from mdsteach.engine.models import Model
 from mdsteach.engine.transformations import Transformation
-from mdsteach.proximity.condensed import Array
+from mdsteach.proximity.condensed import Array, inner
 
 #: Below this loss, a stress of 1e-7, rounding hides any further gain.
 _PERFECT = 1e-14
@@ -82,11 +82,10 @@ def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Arra
     d, active = np.empty((1, model.n_pairs)), np.ones(1, dtype=bool)
     model.distances(x, active, d)
     (dhat,) = transformation.disparities(d, active, np.zeros(d.shape))
-    w, delta = transformation.weights, transformation.delta[0]
-    if w is None:
-        return dhat, float(np.linalg.norm(delta) * (dhat @ d[0]) / (d[0] @ d[0]))
-    size = np.sqrt(w[0] @ np.fmax(delta, 0.0) ** 2)
-    return dhat, float(size * (w[0] * dhat @ d[0]) / (w[0] * d[0] @ d[0]))
+    delta, w = transformation.delta[0], transformation.weights
+    delta, weights = (delta, None) if w is None else (np.fmax(delta, 0.0), w[0])
+    size = np.sqrt(inner(delta, delta, weights))
+    return dhat, size * inner(dhat, d[0], weights) / inner(d[0], d[0], weights)
 
 
 @kernel

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist
 
 from mdsteach.messages import count
-from mdsteach.proximity.condensed import Array, object_sums, objects_of
+from mdsteach.proximity.condensed import Array, inner, object_sums, objects_of
 from mdsteach.proximity.dissimilarities import Dissimilarities
 
 
@@ -97,8 +97,8 @@ class Solution:
     def disparities(self) -> Array:
         """d̂ for every pair: the admissible transformation of δ closest to d. NaN if left out."""
         # b = Σw d s / Σw s² is the multiple of the shape s that comes closest to d.
-        weighted = self._weighted(self._shape)
-        dhat = self._shape * ((weighted @ self.distances) / (weighted @ self._shape))
+        s, w = self._shape, self.weights
+        dhat = s * (inner(s, self.distances, w) / inner(s, s, w))
         if self.weights is not None:
             dhat[self.weights == 0] = np.nan
         return read_only(dhat)
@@ -106,7 +106,7 @@ class Solution:
     @cached_property
     def stress(self) -> float:
         """Kruskal's stress-1, √(Σw(d − d̂)² / Σwd²), as a fraction."""
-        size = self._weighted(self.distances) @ self.distances
+        size = inner(self.distances, self.distances, self.weights)
         return float(np.sqrt(self._misfits().sum() / size))
 
     @property
@@ -133,14 +133,13 @@ class Solution:
         sums = self._per_object(self._misfits())
         return (sums / sums.sum() if self.stress > 1e-12 else sums * 0).rename("share")
 
-    def _weighted(self, values: Array) -> Array:
-        return values if self.weights is None else self.weights * values
-
     def _misfits(self) -> Array:
         """w(d − d̂)² for every pair."""
         squares = self.distances - self.disparities
         squares *= squares
-        return self._weighted(np.fmax(squares, 0.0, out=squares))  # fmax turns NaN into 0
+        return (
+            squares if self.weights is None else np.where(self.weights, self.weights * squares, 0)
+        )
 
     def _per_object(self, values: Array) -> pd.Series:
         return pd.Series(object_sums(values), self.labels)

@@ -65,3 +65,8 @@ def object_sums(values: Array) -> Array:
     for i in range(n - 1):
         sums[..., i + 1 :] += values[..., starts[i] : starts[i + 1]]
     return sums
+
+
+def inner(a: Array, b: Array, weights: Array | None) -> float:
+    """Compute Σw a b. This avoids `@`, whose idle threads would slow whatever runs next."""
+    return float(np.einsum("i,i", a, b) if weights is None else np.einsum("i,i,i", a, b, weights))

@@ -66,6 +66,9 @@ def numbers(frame: pd.DataFrame) -> Array:
 
 
 def _floats(frame: pd.DataFrame) -> Array:
+    values = frame.to_numpy()
+    if values.dtype.kind in "biuf":
+        return values.astype(np.float64, copy=False)
     for j in np.flatnonzero([dtype.kind not in "biuf" for dtype in frame.dtypes]):
         for label, cell in frame.iloc[:, j].dropna().items():
             if not _is_number(cell):
@@ -116,6 +119,8 @@ def is_unlabelled(index: pd.Index) -> bool:
 
 def positions(wanted: pd.Index, available: pd.Index, what: str) -> Any:
     """Find each wanted label among the available ones. The number 1 matches the text '1'."""
+    if wanted.equals(available):
+        return np.arange(len(wanted))
     names = unique_labels(available.map(str), len(available))
     found = names.get_indexer(wanted.map(str))
     if (found < 0).any():
@@ -176,10 +181,16 @@ def square_matrix(table: Table, *, any_diagonal: bool = False) -> tuple[Array, p
             f"The table has {n} rows and {frame.shape[1]} columns, so it is not square. "
             "If its columns are variables, compute dissimilarities with mds.distances(table)."
         )
-    numbered = is_unlabelled(frame.index) and not frame.columns.isin(frame.index).all()
-    labels, order = unique_labels(frame.columns if numbered else frame.index, n), np.arange(n)
-    if not numbered and (not is_unlabelled(frame.columns) or labels.isin(frame.columns).all()):
-        order = positions(labels, frame.columns, "the column labels")
+    rows, columns, order = frame.index, frame.columns, np.arange(n)
+    if not rows.equals(columns):
+        # Unless the labels are the same numbers in another order, a side without labels follows
+        # the other by position.
+        reordered = rows.isin(columns).all()
+        if is_unlabelled(rows) and not reordered:
+            rows = columns
+        elif reordered or not is_unlabelled(columns):
+            order = positions(unique_labels(rows, n), columns, "the column labels")
+    labels = unique_labels(rows, n)
     infinite = np.isinf(values)
     infinite[np.arange(n), order] &= not any_diagonal
     _refuse_infinite(infinite, frame)
