@@ -1,4 +1,4 @@
-"""Time what users call, in milliseconds, at three sizes, to show what grows faster than it should."""
+"""Time what users call, in milliseconds, at three sizes, to show what grows too fast."""
 
 import itertools
 import warnings

@@ -18,7 +18,8 @@ from sklearn.manifold import MDS, ClassicalMDS
 import mdsteach as mds
 
 MONO_MDS = """
-suppressMessages(library(vegan)); file <- commandArgs(TRUE)[1]; n <- as.integer(commandArgs(TRUE)[2])
+suppressMessages(library(vegan))
+file <- commandArgs(TRUE)[1]; n <- as.integer(commandArgs(TRUE)[2])
 delta <- structure(readBin(file, "double", n * (n - 1) / 2), Size = n, class = "dist")
 start <- cmdscale(delta); times <- c()
 while (length(times) < 7 && sum(times) < 2) {

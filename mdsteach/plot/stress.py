@@ -65,5 +65,5 @@ def _stress_axes(ax: Axes, title: str, xlabel: str) -> Axes:
     return style.titled(ax, title, xlabel, "stress-1")
 
 
-def _percent(share: float, _: int) -> str:
+def _percent(share: float, _: float) -> str:
     return f"{100 * share:.4g}%"
