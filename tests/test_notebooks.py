@@ -38,7 +38,7 @@ def test_links_lead_somewhere(path):
 @teaching_chapters
 @pytest.mark.filterwarnings("ignore::mdsteach.MDSWarning")
 def test_every_exercise_has_a_hint_and_a_solution_that_runs(path):
-    exercises = [c.source for c in cells(path, "markdown") if "### Exercise" in c.source]
+    _, *exercises = "\n".join(cell.source for cell in cells(path, "markdown")).split("### Exercise")
     assert len(exercises) >= 4
     namespace = {"display": lambda *_: None}
     for cell in cells(path, "code"):

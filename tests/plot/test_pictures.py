@@ -88,7 +88,7 @@ def test_grids_show_each_pair_once(leaders):
 
 def test_scree_shows_signs_and_what_is_cut_off(eurodist):
     fit = mds.classical(eurodist, 3)
-    *_, every, kept, negative = plot.scree(fit).lines
+    *_, every, _, kept, negative = plot.scree(fit).lines
     assert_array_equal(every.get_ydata(), fit.eigenvalues)
     assert (list(kept.get_xdata()), len(negative.get_xdata())) == ([1, 2, 3], 9)
     assert plot.scree(fit, first=5).lines[-1].get_ydata()[0] == fit.eigenvalues[-1]
