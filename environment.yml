@@ -13,6 +13,7 @@ dependencies:
   - pandas>=2.2
   - pillow>=10.1
   - scipy>=1.17
+  - tqdm>=4.66
   - pip
   - pip:
       - -e .[test]

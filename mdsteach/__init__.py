@@ -24,6 +24,10 @@ from mdsteach.proximity.similarities import from_similarities
 
 if TYPE_CHECKING:
     from mdsteach import explore, plot
+    from mdsteach.assess.bootstrap import bootstrap
+    from mdsteach.assess.chance import permutation_test, stress_band
+    from mdsteach.assess.dimension import choose_dimension
+    from mdsteach.assess.jackknife import jackknife
     from mdsteach.methods.smacof import nonmetric, sammon, smacof
 
 __version__ = "0.1.0"
@@ -32,21 +36,31 @@ __all__ = [
     "Dissimilarities",
     "MDSWarning",
     "Solution",
+    "bootstrap",
+    "choose_dimension",
     "classical",
     "datasets",
     "distances",
     "explore",
     "from_similarities",
     "group_distances",
+    "jackknife",
     "nonmetric",
+    "permutation_test",
     "plot",
     "procrustes",
     "sammon",
     "smacof",
+    "stress_band",
 ]
 
 # These need numba, matplotlib or ipywidgets, which are slow to load, so they load on first use.
 _ON_FIRST_USE = {
+    "bootstrap": "assess.bootstrap",
+    "choose_dimension": "assess.dimension",
+    "jackknife": "assess.jackknife",
+    "permutation_test": "assess.chance",
+    "stress_band": "assess.chance",
     "nonmetric": "methods.smacof",
     "sammon": "methods.smacof",
     "smacof": "methods.smacof",

@@ -40,3 +40,9 @@ def check_whole(name: str, value: int, least: int) -> None:
     """Refuse an option that is not a whole number of at least `least`."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, but is {value!r}.")
+
+
+def check_level(level: float) -> None:
+    """Refuse a confidence level that is not a share."""
+    if not 0 < level < 1:
+        raise ValueError(f"level must be between 0 and 1, such as 0.95, but is {level!r}.")

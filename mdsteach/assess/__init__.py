@@ -1,1 +1,1 @@
-"""Can a map be trusted? Comparing maps."""
+"""Can a map be trusted? Choosing k, resampling, and comparing maps."""

@@ -44,13 +44,23 @@ class Procrustes:
         )
 
 
-def best_rotation(source: Array, target: Array) -> Array:
-    """Find the orthogonal R that brings source @ R closest to target, both centred and n × k.
+def _motion(source: Array, target: Array, scale: bool) -> tuple[Array, Array, Array]:
+    """Find the best scale, rotation and translation. Leading axes are separate problems.
 
-    With sourceᵀ target = UΣVᵀ, it is UVᵀ (Schönemann 1966). Leading axes are separate problems.
+    With both maps centred and sourceᵀ target = UΣVᵀ, the rotation is UVᵀ (Schönemann 1966).
     """
-    u, _, vt = np.linalg.svd(source.swapaxes(-1, -2) @ target)
-    return u @ vt
+    x_mean, y_mean = (points.mean(axis=-2, keepdims=True) for points in (source, target))
+    x = source - x_mean
+    u, sizes, vt = np.linalg.svd(x.mT @ (target - y_mean))
+    factor = sizes.sum(axis=-1) / (x**2).sum(axis=(-2, -1)) if scale else np.ones(())
+    factor = factor[..., None, None]
+    return factor, u @ vt, y_mean - factor * x_mean @ u @ vt
+
+
+def aligned(source: Array, target: Array, *, scale: bool) -> Array:
+    """Move n × k maps to match a target as closely as possible."""
+    factor, rotation, translation = _motion(source, target, scale)
+    return factor * source @ rotation + translation
 
 
 def procrustes(
@@ -83,20 +93,17 @@ def procrustes(
     k = max(moved.shape[1], fixed.shape[1])
     x, y = _points(source, labels, k, "the source"), _points(target, labels, k, "the target")
 
-    x0, y0 = x - x.mean(axis=0), y - y.mean(axis=0)
-    rotation = best_rotation(x0, y0)
-    factor = float(np.sum(x0 @ rotation * y0) / np.sum(x0**2)) if scale else 1.0
-    translation = y.mean(axis=0) - factor * x.mean(axis=0) @ rotation
-    aligned = factor * x0 @ rotation + y.mean(axis=0)
+    factor, rotation, translation = _motion(x, y, scale)
+    matched = aligned(x, y, scale=scale)
     named = fixed.shape[1] == k and not tables.is_unlabelled(fixed.columns)
     columns = fixed.columns if named else axis_names(k)
     return Procrustes(
-        aligned=pd.DataFrame(aligned, labels, columns),
+        aligned=pd.DataFrame(matched, labels, columns),
         target=pd.DataFrame(y, labels, columns),
         rotation=rotation,
-        scale=factor,
-        translation=translation,
-        disparity=float(np.sum((aligned - y) ** 2) / np.sum(y0**2)),
+        scale=factor.item(),
+        translation=translation[0],
+        disparity=float(np.sum((matched - y) ** 2) / np.sum((y - y.mean(axis=0)) ** 2)),
     )
 
 

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from mdsteach import datasets, plot
 from mdsteach.assess.errors import largest_error
-from mdsteach.assess.procrustes import best_rotation
+from mdsteach.assess.procrustes import aligned
 from mdsteach.explore.canvas import hold
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity.condensed import Array
@@ -28,8 +28,7 @@ def steady_map(ax: Axes, fit: Solution, reference: Array, title: str | None = No
     Without this, a map that happens to come out mirrored would look like a finding.
     """
     shown = min(fit.k, 2)
-    points = fit.points[:, :shown]
-    points = points @ best_rotation(points, reference[:, :shown])
+    points = aligned(fit.points[:, :shown], reference[:, :shown], scale=False)
     frame = fit.coordinates
     frame.iloc[:, :shown] = points
     plot.map(frame, ax, title=title or f"Map, stress-1 {fit.stress:.1%}")

@@ -8,13 +8,13 @@ from mdsteach.methods.solution import Solution
 from mdsteach.proximity.condensed import Indices
 
 
-def check_k(k: int, n: int) -> None:
+def check_k(k: int, n: int, name: str = "k") -> None:
     """Refuse a number of dimensions that n points cannot fill."""
-    check_whole("k", k, 1)
+    check_whole(name, k, 1)
     if k >= n:
         raise ValueError(
-            f"k={k} is too large: {n} objects span at most {count(n - 1, 'dimension')}. "
-            f"Choose k between 1 and {n - 1}."
+            f"{name}={k} is too large: {n} objects span at most {count(n - 1, 'dimension')}. "
+            f"Choose {name} between 1 and {n - 1}."
         )
 
 

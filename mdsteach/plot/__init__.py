@@ -2,24 +2,32 @@
 
 from mdsteach.plot.captions import caption
 from mdsteach.plot.eigenvalues import criteria, scree
+from mdsteach.plot.evidence import dimension_choice, permutation_test, rules, stress_band
 from mdsteach.plot.grids import map_pairs, scatter_matrix
 from mdsteach.plot.maps import map, map3d
 from mdsteach.plot.matrices import heatmap
 from mdsteach.plot.pairs import fitted, shepard, triangles
 from mdsteach.plot.stress import history, stress_by_k, stress_per_point
+from mdsteach.plot.uncertainty import bootstrap, jackknife
 
 __all__ = [
+    "bootstrap",
     "caption",
     "criteria",
+    "dimension_choice",
     "fitted",
     "heatmap",
     "history",
+    "jackknife",
     "map",
     "map3d",
     "map_pairs",
+    "permutation_test",
+    "rules",
     "scatter_matrix",
     "scree",
     "shepard",
+    "stress_band",
     "stress_by_k",
     "stress_per_point",
     "triangles",

@@ -51,12 +51,12 @@ def criteria(
     ax = style.prepared(ax)
     ax.axvline(k, color=style.PALE, linewidth=6, zorder=0)
     style.guide(ax, 0.8, "0.8 rule")
+    lines, names = [], []
     for group, (name, share) in enumerate([("P1", "Σ|λ|"), ("P2", "Σλ²")]):
-        look = style.group_style(group)
-        ax.plot(table.index[:first], table[name].to_numpy()[:first], markersize=5, **look)
-        key = f"{'●■'[group]} {name}, share of {share}: {table[name][k]:.3f}"
-        place = 0.98, 0.05 + 0.1 * group
-        ax.text(*place, key, transform=ax.transAxes, ha="right", color=look["color"])
+        shares = table[name].to_numpy()[:first]
+        lines += ax.plot(table.index[:first], shares, markersize=5, **style.group_style(group))
+        names.append(f"{name}, share of {share}: {table[name][k]:.3f}")
+    style.key(ax, lines, names, (0.98, 0.2))
     ax.set_ylim(0, 1.05)
     style.whole_ticks(ax)
     return style.titled(ax, f"P1 and P2 at k = {k}", "dimensions k", "share kept")

@@ -50,7 +50,7 @@ def stress_per_point(fit: Solution, ax: Axes | None = None, *, first: int = 25) 
     ax.barh(places, shares.to_numpy(), color=style.BLUE)
     ax.set_yticks(places, [style.short(label) for label in shares.index], parse_math=False)
     ax.axvline(1 / len(every), color=style.INK, linewidth=1, linestyle=":")
-    ax.xaxis.set_major_formatter(_percent)
+    ax.xaxis.set_major_formatter(style.percent)
     ax.set(xlim=(0, None), ymargin=0.02)
     cut = f" (worst {first} of {len(every):,})" if first < len(every) else ""
     return style.titled(ax, "Stress per point" + cut, "share of the misfit (dotted: equal shares)")
@@ -60,10 +60,6 @@ def _stress_axes(ax: Axes, title: str, xlabel: str) -> Axes:
     ax.update_datalim([(1, 0), (1, 0.01)], updatex=False)
     ax.autoscale_view()
     ax.set_ylim(bottom=0, auto=None)
-    ax.yaxis.set_major_formatter(_percent)
+    ax.yaxis.set_major_formatter(style.percent)
     style.whole_ticks(ax)
     return style.titled(ax, title, xlabel, "stress-1")
-
-
-def _percent(share: float, _: float) -> str:
-    return f"{100 * share:.4g}%"

@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
@@ -63,6 +64,21 @@ def legend(owner: Any, handles: Sequence[Artist], names: Iterable[object], **opt
     box = owner.legend(handles, [str(name) for name in names], frameon=False, **options)
     for text in box.get_texts():
         text.set_parse_math(False)
+
+
+def key(
+    ax: Axes, lines: Sequence[Line2D], names: Sequence[str], corner: tuple[float, float]
+) -> None:
+    """Name some lines, downwards from a top right corner. This is far quicker than a legend."""
+    for row, (line, name) in enumerate(zip(lines, names, strict=True)):
+        text = f"{'■' if line.get_marker() == 's' else '●'} {name}"
+        place = corner[0], corner[1] - 0.09 * row
+        ax.text(*place, text, transform=ax.transAxes, ha="right", va="top", color=line.get_color())
+
+
+def percent(share: float, _: float) -> str:
+    """Write a tick as a percentage."""
+    return f"{100 * share:.4g}%"
 
 
 def short(label: object, most: int = 28) -> str:

@@ -70,3 +70,10 @@ def object_sums(values: Array) -> Array:
 def inner(a: Array, b: Array, weights: Array | None) -> float:
     """Compute Σw a b. This avoids `@`, whose idle threads would slow whatever runs next."""
     return float(np.einsum("i,i", a, b) if weights is None else np.einsum("i,i,i", a, b, weights))
+
+
+def reordered(values: Array, order: Indices) -> Array:
+    """Give the condensed vector of the objects `order` (its last axis), in that order."""
+    first, second = (order[..., side] for side in np.triu_indices(order.shape[-1], 1))
+    n = n_objects(len(values))
+    return values[position(np.minimum(first, second), np.maximum(first, second), n)]

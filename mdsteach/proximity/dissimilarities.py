@@ -15,7 +15,7 @@ from mdsteach.proximity.condensed import (
     condense,
     n_objects,
     objects_of,
-    position,
+    reordered,
     square,
 )
 
@@ -90,8 +90,7 @@ class Dissimilarities:
 
     def _repr_html_(self) -> str:
         shown = min(self.n, 15)
-        first, second = np.triu_indices(shown, 1)
-        corner = self._values[position(first, second, self.n)]
+        corner = reordered(self._values, np.arange(shown))
         table = pd.DataFrame(square(corner), self._labels[:shown], self._labels[:shown])
         note = f"; the first {shown} objects are shown" if shown < self.n else ""
         return f"<p>{self!r}{note}</p>{table.to_html(float_format='{:.4g}'.format, border=0)}"

@@ -37,11 +37,21 @@ def group_distances(table: tables.Table, by: Groups, *, squared: bool = False) -
     frame, codes, names = split_groups(table, by)
     x = tables.numbers(frame)
     tables.require_complete(frame, x, "the pooled covariance")
-    totals = np.stack([np.bincount(codes, column) for column in x.T], axis=1)
-    means = totals / np.bincount(codes)[:, None]
-    # S = Σ (x − its group's mean)(x − its group's mean)ᵀ / (individuals − groups)
-    points = whiten(means - x.mean(axis=0), x, x - means[codes], len(x) - len(names), frame)
+    points = whitened_means(x, codes, frame)
     return Dissimilarities(pdist(points, "sqeuclidean" if squared else "euclidean"), names)
+
+
+def group_means(x: Array, codes: np.ndarray) -> Array:
+    """Average the rows of each group."""
+    totals = np.stack([np.bincount(codes, column) for column in x.T], axis=1)
+    return totals / np.bincount(codes)[:, None]
+
+
+def whitened_means(x: Array, codes: np.ndarray, frame: pd.DataFrame) -> Array:
+    """Place the group means so that their ordinary distances are Mahalanobis distances."""
+    means = group_means(x, codes)
+    # S = Σ (x − its group's mean)(x − its group's mean)ᵀ / (individuals − groups)
+    return whiten(means - x.mean(axis=0), x, x - means[codes], len(x) - len(means), frame)
 
 
 def split_groups(table: tables.Table, by: Groups) -> tuple[pd.DataFrame, np.ndarray, pd.Index]:

@@ -1,0 +1,97 @@
+"""Many small fits at once, for the methods that resample."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from mdsteach.engine import kernels, search, starts, transformations
+from mdsteach.engine.loop import majorize
+from mdsteach.engine.models import FreePoints
+from mdsteach.engine.transformations import Regression
+from mdsteach.methods.checks import label_ranks
+from mdsteach.proximity.condensed import Array, Indices, n_objects
+from mdsteach.proximity.dissimilarities import Dissimilarities
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+#: One batch holds about this many pairs, which keeps it within the processor's cache.
+_BATCH_PAIRS = 100_000
+
+#: Work that lasts longer than this many seconds gets a progress bar.
+_PATIENCE = 3.0
+
+
+def batch_sizes(problems: int, pairs: int) -> list[int]:
+    """Divide some problems of the given size into batches."""
+    size = max(_BATCH_PAIRS // pairs, 1)
+    return [min(size, problems - done) for done in range(0, problems, size)]
+
+
+def with_progress(work: Callable[[T], R], items: Sequence[T], name: str) -> Iterator[R]:
+    """Do the work on each item. The clock starts after the first, which may have to compile."""
+    yield work(items[0])
+    with tqdm(desc=name, total=len(items), initial=1, delay=_PATIENCE, leave=False) as bar:
+        for item in items[1:]:
+            yield work(item)
+            bar.update()
+
+
+def standard_order(delta: Dissimilarities) -> Indices:
+    """List the objects in an order set by their data, so that resampling ignores the given one."""
+    return np.argsort(starts.object_ranks(delta.values[None], label_ranks(delta.labels))[0])
+
+
+class Report:
+    """A result whose repr is a sentence or two, which a notebook shows as a paragraph."""
+
+    def _repr_html_(self) -> str:
+        return f'<p style="max-width: 46em">{escape(repr(self))}</p>'
+
+
+def distances_of(x: Array) -> Array:
+    """Compute the condensed distances of a batch of k × n maps."""
+    d = np.empty((len(x), x.shape[2] * (x.shape[2] - 1) // 2))
+    kernels.pair_distances(np.ascontiguousarray(x), np.ones(len(x), dtype=bool), d)
+    return d
+
+
+@dataclass(frozen=True)
+class Maps:
+    """The best map of each problem (problems × k × n), in the data's units, and its stress."""
+
+    x: Array
+    stress: Array
+
+
+class Batch:
+    """Some problems of one size, ready to be fitted in any number of dimensions."""
+
+    def __init__(
+        self, delta: Array, transform: str | Regression, ties: str, rng: np.random.Generator
+    ) -> None:
+        n, missing = n_objects(delta.shape[1]), np.isnan(delta)
+        weights = (~missing).astype(float) if missing.any() else None
+        self.delta, self._rng = delta, rng
+        self._model = FreePoints(n, weights)
+        self._transformation = transformations.prepare(transform, ties, delta, weights)
+        self.ranks: Indices = np.broadcast_to(np.arange(n), (len(delta), n))
+
+    def usual_starts(self, k: int, count: int) -> Array:
+        """Build the starts that `smacof` would."""
+        plugs = self._transformation, self._model
+        return search.spread_starts(
+            *plugs, k, init="classical", count=count, ranks=self.ranks, rng=self._rng
+        )
+
+    def fit(self, x: Array, tol: float = 1e-5) -> Maps:
+        """Run from the starts x. Resampling needs fewer digits than a single fit does."""
+        runs = majorize(self._model, self._transformation, x, max_iter=500, tol=tol)
+        best = runs.best(len(self.delta))
+        # The loop works with Σwd̂² = 1, so this factor gives Σwd̂² = Σwδ².
+        size = np.sqrt(np.nansum(self.delta**2, axis=1))[:, None, None]
+        return Maps(runs.parameters[best] * size, np.sqrt(runs.losses[-1, best]))

@@ -1,0 +1,198 @@
+"""How many dimensions do the data need?"""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdsteach.assess import held_out
+from mdsteach.assess.batches import Report, standard_order, with_progress
+from mdsteach.assess.chance import permutation_test
+from mdsteach.assess.rules import textbook_rules
+from mdsteach.engine.transformations import Regression
+from mdsteach.messages import MDSWarning, count
+from mdsteach.methods import checks
+from mdsteach.methods.smacof import smacof
+from mdsteach.methods.solution import Solution
+from mdsteach.proximity.condensed import Array, reordered
+from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
+from mdsteach.proximity.weights import pair_weights
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DimensionChoice(Report):
+    """The outcome of `choose_dimension`.
+
+    Attributes
+    ----------
+    k : int
+        The recommended number of dimensions; 1 if there is no structure.
+    table : frame, indexed by k
+        `stress`; the rank errors `fitted` and `held_out`; `se`, the standard error of
+        `held_out`; and `score`, the mean of the two errors plus k times `price`.
+    rules : series
+        Each textbook rule's k.
+    price : float
+        How much rank error a dimension must remove to be worth keeping.
+    chance : float
+        The rank error of a map that knows nothing.
+    has_structure : bool
+        False if shuffling the values among the pairs gives about as good a fit.
+    rival : int or None
+        Another k that the data cannot separate from this one.
+    fit : Solution
+        The map in k dimensions.
+    """
+
+    k: int
+    table: pd.DataFrame
+    rules: pd.Series
+    price: float
+    chance: float
+    has_structure: bool
+    rival: int | None
+    fit: Solution
+
+    def __repr__(self) -> str:
+        errors = self.table["held_out"]
+        if not self.has_structure:
+            return (
+                "These data show no structure beyond chance, so no k is recommended. "
+                "The same values dealt to the pairs at random fit about as well, and the best map "
+                f"misplaces held-out pairs by {errors.min():.1%} of the ranking."
+            )
+        advice = f"Use {count(self.k, 'dimension')}"
+        if self.rival:
+            advice += f", though these data cannot separate {self.k} from {self.rival}"
+        evidence = f"That map misplaces held-out pairs by {errors[self.k]:.1%} of the ranking, "
+        if self.k > 1:
+            evidence += f"against {errors[self.k - 1]:.1%} with one dimension fewer"
+        else:
+            evidence += f"against {self.chance:.1%} by chance"
+        if self.k < errors.index[-1]:
+            return f"{advice}. {evidence} and {errors[self.k + 1]:.1%} with one more."
+        more = (
+            "raise max_k"
+            if self.k < _testable(self.fit.delta, self.fit.transform)
+            else "too few pairs to test more"
+        )
+        return f"{advice}, or perhaps more. {evidence}, and no larger k was tried ({more})."
+
+
+def _testable(delta: Dissimilarities, transform: str | Regression) -> int:
+    """Find the largest k whose nk − k(k + 1)/2 free coordinates leave some pairs to spare.
+
+    A flexible transformation uses up more of them.
+    """
+    k, known = np.arange(1, delta.n), len(delta.values) - delta.n_missing
+    share = 0.9 if transform == "ratio" else 0.75
+    return int((delta.n * k - k * (k + 1) / 2 <= share * known).sum())
+
+
+def choose_dimension(
+    delta: Delta,
+    *,
+    transform: str | Regression = "ratio",
+    ties: str = "primary",
+    max_k: int | None = None,
+    rng: int | np.random.Generator | None = 0,
+) -> DimensionChoice:
+    """Recommend a number of dimensions, by testing maps on pairs that they were not shown.
+
+    Line the pairs up by δ, and again by their distance in a map. A pair's *rank error* is how
+    far apart its two places are, as a share of the line. For each k, the mean rank error is
+    found on the pairs that were fitted, which flatters large k, and on pairs held out in turn,
+    which is harsh on it. The k with the lowest average of the two wins, after each dimension
+    has been charged a price of 0.002 + 0.05/n.
+
+    Parameters
+    ----------
+    delta : Dissimilarities, or square frame or array
+        Missing pairs are allowed.
+    transform, ties
+        As for `smacof`. Use "ordinal" if only the order of δ can be trusted.
+    max_k : int, optional
+        The largest k to try: by default 8, or fewer if there are few pairs.
+    rng : int or Generator
+        The seed of the folds and starts.
+
+    Examples
+    --------
+    >>> import mdsteach as mds
+    >>> mds.choose_dimension(mds.distances(mds.datasets.near_planar())).k
+    2
+    """
+    delta = as_dissimilarities(delta)
+    pair_weights(delta, None)  # refuses disconnected objects by name
+    max_k = _largest_k(delta, transform, max_k)
+    generator, values = np.random.default_rng(rng), reordered(delta.values, standard_order(delta))
+    hidden = held_out.folds(values, generator)
+    errors = held_out.held_out_errors(values, hidden, max_k, transform, ties, generator)
+
+    options: dict[str, Any] = {"transform": transform, "ties": ties, "rng": rng}
+
+    def rough_fit(k: int) -> Solution:
+        with warnings.catch_warnings(action="ignore", category=MDSWarning):
+            return smacof(delta, k, tol=1e-5, max_iter=200, **options)
+
+    table = _evidence(delta, with_progress(rough_fit, range(1, max_k + 1), "Each k"), errors)
+    price = 0.002 + 0.05 / delta.n
+    table["score"] = (table["fitted"] + table["held_out"]) / 2 + price * table.index
+    k, chance = int(table["score"].idxmin()), held_out.chance_error(values)
+
+    # Guessing the middle of the ranking for every pair already saves a quarter of chance's error.
+    # A map that is far better even than that needs no test.
+    has_structure = bool(
+        table["held_out"][k] + 5 * table["se"][k] < 0.75 * chance
+        or permutation_test(delta, min(k, 3), n_resamples=99, **options).p_value <= 0.02
+    )
+    k = k if has_structure else 1
+    return DimensionChoice(
+        k=k,
+        table=table.round(6),
+        rules=textbook_rules(delta, table["stress"]),
+        price=price,
+        chance=chance,
+        has_structure=has_structure,
+        rival=_rival(k, table["score"], errors) if has_structure else None,
+        fit=smacof(delta, k, **options),
+    )
+
+
+def _largest_k(delta: Dissimilarities, transform: str | Regression, max_k: int | None) -> int:
+    if delta.n < 5 or not _testable(delta, transform):
+        raise ValueError(
+            f"{count(len(delta.values) - delta.n_missing, 'known pair')} of {delta.n} objects "
+            "leave too few to hold out. Use at least 5 objects with most of their pairs, or "
+            "compare the stress of mds.smacof(delta, k) for each k."
+        )
+    if max_k is None:
+        return min(_testable(delta, transform), 8)
+    checks.check_k(max_k, delta.n, "max_k")
+    return max_k
+
+
+def _evidence(delta: Dissimilarities, fits: Iterable[Solution], errors: Array) -> pd.DataFrame:
+    known, places = np.flatnonzero(~np.isnan(delta.values)), held_out.rank_range(delta.values)
+    rows = [
+        (fit.stress, held_out.rank_errors(fit.distances, delta.values, known, places).mean())
+        for fit in fits
+    ]
+    table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="k"), ["stress", "fitted"])
+    return table.assign(held_out=errors.mean(axis=1), se=_standard_error(errors))
+
+
+def _standard_error(values: Array) -> Array:
+    return values.std(axis=-1) / np.sqrt(values.shape[-1])
+
+
+def _rival(k: int, scores: pd.Series, errors: Array) -> int | None:
+    """Name the runner-up if it is behind by less than the uncertainty of the held-out gap."""
+    if len(scores) == 1:
+        return None
+    other = int(scores.drop(k).idxmin())
+    close = scores[other] - scores[k] < _standard_error(errors[other - 1] - errors[k - 1])
+    return other if close else None
