@@ -102,10 +102,9 @@ def main():
             row(f"{factor}: {value}", *(f"{share:.0%}" for share in both.ravel()))
 
     wrong = results["choose_dimension"]
-    print(
-        f"\nIn doubt: {results.doubt.mean():.0%} of problems, with {wrong[results.doubt].mean():.0%} missed."
-    )
-    print(f"Not in doubt: {wrong[~results.doubt].mean():.0%} missed.")
+    print(f"\nSaid to be in doubt: {results.doubt.mean():.0%} of problems")
+    print(f"Missed when in doubt: {wrong[results.doubt].mean():.0%}")
+    print(f"Missed otherwise: {wrong[~results.doubt].mean():.0%}")
     print(f"Misses that were too low: {results['too few'][wrong].mean():.0%}")
 
 

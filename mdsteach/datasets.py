@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from mdsteach import shipped
-from mdsteach.messages import check_choice
+from mdsteach.messages import check_choice, check_whole
 from mdsteach.proximity.dissimilarities import Dissimilarities
+from mdsteach.proximity.metrics import distances
 
 _SETS = {
     "artificial": ("table", "Ten invented objects on five variables"),
@@ -57,8 +58,30 @@ def near_planar(
     0  1.0  1.0  3.0
     1  2.0  1.0  6.0
     """
-    if not 0 <= noise < np.inf:
-        raise ValueError(f"noise must be a finite number, 0 or more, but is {noise}.")
+    _check_noise(noise)
     y, x = np.mgrid[1.0:11, 1.0:11].reshape(2, -1)
     z = 2 + slope * (3 * x - 2 * y) + noise * np.random.default_rng(rng).uniform(-1, 1, x.size)
     return pd.DataFrame({"x": x, "y": y, "z": z})
+
+
+def known_dimension(
+    n: int = 20, k: int = 3, noise: float = 0.1, rng: int | np.random.Generator | None = 0
+) -> Dissimilarities:
+    """Simulate noisy distances between n standard normal points in k dimensions.
+
+    Each distance is multiplied by exp(noise · e), with e standard normal: 0.1 is about 10%.
+
+    >>> known_dimension(n=12, k=2).n
+    12
+    """
+    check_whole("n", n, 2)
+    check_whole("k", k, 1)
+    _check_noise(noise)
+    generator = np.random.default_rng(rng)
+    true = distances(generator.standard_normal((n, k))).values
+    return Dissimilarities(true * np.exp(noise * generator.standard_normal(len(true))))
+
+
+def _check_noise(noise: float) -> None:
+    if not 0 <= noise < np.inf:
+        raise ValueError(f"noise must be a finite number, 0 or more, but is {noise}.")

@@ -64,7 +64,7 @@ class DimensionChoice(Report):
                 "The same values dealt to the pairs at random fit about as well, and the best map "
                 f"misplaces held-out pairs by {errors.min():.1%} of the ranking."
             )
-        advice = f"Use {count(self.k, 'dimension')}"
+        advice = f"Use {count(self.k, 'dimension')}" + " or more" * (self.k == errors.index[-1])
         if self.rival:
             advice += f", though these data cannot separate {self.k} from {self.rival}"
         evidence = f"That map misplaces held-out pairs by {errors[self.k]:.1%} of the ranking, "
@@ -79,7 +79,7 @@ class DimensionChoice(Report):
             if self.k < _testable(self.fit.delta, self.fit.transform)
             else "too few pairs to test more"
         )
-        return f"{advice}, or perhaps more. {evidence}, and no larger k was tried ({more})."
+        return f"{advice}. {evidence}, and no larger k was tried ({more})."
 
 
 def _testable(delta: Dissimilarities, transform: str | Regression) -> int:
@@ -146,7 +146,7 @@ def choose_dimension(
     # Guessing the middle of the ranking for every pair already saves a quarter of chance's error.
     # A map that is far better even than that needs no test.
     has_structure = bool(
-        table["held_out"][k] + 5 * table["se"][k] < 0.75 * chance
+        table["held_out"][k] + 5 * table["se"][k] < 0.75 * chance - 0.001
         or permutation_test(delta, min(k, 3), n_resamples=99, **options).p_value <= 0.02
     )
     k = k if has_structure else 1

@@ -1,10 +1,27 @@
 """Pictures with sliders. End a notebook cell with one of these calls to see it."""
 
 from mdsteach.explore.base import Explorer
+from mdsteach.explore.bootstrap import bootstrap
+from mdsteach.explore.by_hand import by_hand
+from mdsteach.explore.descent import descent
+from mdsteach.explore.dimension_rules import dimension_rules
 from mdsteach.explore.dimensions import dimensions
 from mdsteach.explore.double_centring import double_centring
 from mdsteach.explore.plane import plane
 from mdsteach.explore.power import power
+from mdsteach.explore.rigid_motions import rigid_motions
 from mdsteach.explore.shepard import shepard
 
-__all__ = ["Explorer", "dimensions", "double_centring", "plane", "power", "shepard"]
+__all__ = [
+    "Explorer",
+    "bootstrap",
+    "by_hand",
+    "descent",
+    "dimension_rules",
+    "dimensions",
+    "double_centring",
+    "plane",
+    "power",
+    "rigid_motions",
+    "shepard",
+]

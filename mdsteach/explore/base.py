@@ -1,21 +1,19 @@
 """An explorer declares its controls and what to draw. This base does the rest."""
 
 import inspect
-import warnings
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache, partial, wraps
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from html import escape
-from typing import Any, TypeVar
+from typing import Any
 
 import ipywidgets
 from IPython.display import display
 
+from mdsteach.explore.cache import collected_warnings
 from mdsteach.explore.canvas import Canvas
 from mdsteach.explore.frontend import Frontend
-from mdsteach.messages import MDSWarning, check_choice, warn
+from mdsteach.messages import check_choice
 
-T = TypeVar("T")
 Values = dict[str, Any]
 Point = tuple[float, float]
 
@@ -38,12 +36,18 @@ class Explorer:
     controls : dict of widgets
     panels : rows of functions `draw(ax, ...)`
         A function's other parameters name the controls that it depends on. It is given their
-        values, and is called again only when one of them changes.
+        values (all of them, if it takes `**values`), and is called again only when one changes.
     describe : function
         Takes controls by name in the same way, and returns the caption.
     size : (width, height) of one panel, in pixels
     solid : functions
         The panels that need a three-dimensional Axes.
+    state : dict, optional
+        Further values, which have no widget but are otherwise treated as controls.
+    link : function, optional
+        Given all values and the names of those just changed, returns others that must follow.
+    buttons : dict of functions, optional
+        Each is given all values when its button is pressed, and returns new ones.
     drag : function, optional
         Given the controls' values when a drag began, and where it began and is now (in shares
         of the figure), returns new values for some controls.
@@ -52,8 +56,8 @@ class Explorer:
     ----------
     controls, figure, caption
         The widgets by name, the matplotlib figure, and the current sentence.
-    image, reset_button, widget
-        The `ipywidgets.Image` that is shown, the Reset button, and the whole layout.
+    image, buttons, widget
+        The `ipywidgets.Image` that is shown, the buttons by name, and the whole layout.
     """
 
     def __init__(
@@ -64,32 +68,38 @@ class Explorer:
         *,
         size: tuple[int, int] = (460, 380),
         solid: Collection[Callable[..., object]] = (),
+        state: Values | None = None,
+        link: Callable[[Values, Collection[str]], Values] | None = None,
+        buttons: dict[str, Callable[[Values], Values]] | None = None,
         drag: Callable[[Values, Point, Point], Values] | None = None,
     ) -> None:
         self.controls, self.caption = controls, ""
+        self._state, self._link = dict(state or {}), link
         self._panels, self._describe = [draw for row in panels for draw in row], describe
         in_3d = [index for index, draw in enumerate(self._panels) if draw in solid]
         self._canvas = Canvas(len(panels), len(panels[0]), size, in_3d)
         self.figure = self._canvas.figure
         self._initial, self._drawn, self._held = self.values, dict[int, Values](), False
         self._drag, self._drag_start = drag, (0, self.values)
+        actions = {**(buttons or {}), "Reset": lambda _: self._initial}
+        self.buttons = {name: self._button(name, action) for name, action in actions.items()}
         self._lay_out(size[0] * len(panels[0]))
         self._update()
-        for control in controls.values():
-            control.observe(self._update, "value")
+        for name, control in controls.items():
+            control.observe(partial(self._moved, name), "value")
 
     @property
     def values(self) -> Values:
         """The current value of every control."""
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: control.value for name, control in self.controls.items()} | self._state
 
     def set(self, **values: Any) -> "Explorer":
         """Move any controls at once, redraw, and return the explorer."""
         self._held = True
         try:
-            for name, value in values.items():
-                check_choice("control", name, self.controls)
-                self.controls[name].value = value
+            self._assign(values)
+            if self._link:
+                self._assign(self._link(self.values, values))
         finally:
             self._held = False
             self._update()
@@ -99,19 +109,34 @@ class Explorer:
         """Put every control back where it began."""
         self.set(**self._initial)
 
+    def _assign(self, values: Values) -> None:
+        for name, value in values.items():
+            check_choice("control", name, self.values)
+            if name in self._state:
+                self._state[name] = value
+            else:
+                self.controls[name].value = value
+
+    def _moved(self, name: str, change: Any) -> None:
+        if not self._held:
+            self.set(**{name: change["new"]})
+
+    def _button(self, name: str, action: Callable[[Values], Values]) -> Any:
+        button = ipywidgets.Button(description=name, layout={"width": "80px"})
+        button.on_click(lambda _: self.set(**action(self.values)))
+        return button
+
     def _lay_out(self, width: int) -> None:
         self.image = ipywidgets.Image(format="png", layout={"width": "100%", "margin": "0"})
-        self.reset_button = ipywidgets.Button(description="Reset", layout={"width": "80px"})
-        self.reset_button.on_click(lambda _: self.reset())
         self._text = ipywidgets.HTML()
         self.frontend = Frontend(draggable=self._drag is not None)
         self.frontend.observe(self._follow_pointer, "drag")
-        bar = ipywidgets.Box([*self.controls.values(), self.reset_button])
+        bar = ipywidgets.Box([*self.controls.values(), *self.buttons.values()])
         bar.layout.flex_flow = "row wrap"
         stage = ipywidgets.VBox([self.image, self.frontend], layout={"max_width": f"{width}px"})
         style = ipywidgets.HTML(_STYLE, layout={"display": "none"})
         self.widget = ipywidgets.VBox([style, bar, stage.add_class("mdsteach-stage"), self._text])
-        self.widget.add_class("mdsteach-explorer").layout.max_width = f"{max(width, 760)}px"
+        self.widget.add_class("mdsteach-explorer").layout.max_width = f"{max(width, 920)}px"
 
     def _follow_pointer(self, change: Any) -> None:
         number, x0, y0, x, y = change["new"]
@@ -120,16 +145,14 @@ class Explorer:
         assert self._drag is not None
         self.set(**self._drag(self._drag_start[1], (x0, y0), (x, y)))
 
-    def _update(self, _: object = None) -> None:
+    def _update(self) -> None:
         """Redraw what has changed.
 
         The browser holds back a control's further moves until this returns, and then sends only
         the latest, so stale ones are dropped and no backlog builds up.
         """
-        if self._held:
-            return
         try:
-            with _collected_warnings() as notes:
+            with collected_warnings() as notes:
                 for index, draw in enumerate(self._panels):
                     values = self._arguments(draw)
                     if self._drawn.pop(index, None) != values:
@@ -144,7 +167,7 @@ class Explorer:
 
     def _arguments(self, function: Callable[..., object]) -> Values:
         wanted = inspect.signature(function).parameters
-        return {name: value for name, value in self.values.items() if name in wanted}
+        return {name: v for name, v in self.values.items() if name in wanted or "values" in wanted}
 
     def _say(self, text: str, role: str) -> None:
         self.caption = self.frontend.alt = text
@@ -158,34 +181,3 @@ class Explorer:
         display(self.widget._repr_mimebundle_() | hint, raw=True)
         still = {"image/png": self._canvas.png(effort=9), "text/plain": self.caption}
         display(still, raw=True, metadata={"image/png": {"alt": self.caption}})
-
-
-@contextmanager
-def _collected_warnings() -> Iterator[list[str]]:
-    """Gather the package's own warnings, once each, and let any others through."""
-    notes: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", MDSWarning)
-        yield notes
-    notes += dict.fromkeys(str(w.message) for w in caught if w.category is MDSWarning)
-    for other in (w for w in caught if w.category is not MDSWarning):
-        warnings.showwarning(other.message, other.category, other.filename, other.lineno)
-
-
-def remembered(function: Callable[..., T]) -> Callable[..., T]:
-    """Cache a fit, together with any warnings that belong in the caption whenever it is shown."""
-
-    @lru_cache(maxsize=32)
-    def once(*arguments: Any) -> tuple[T, list[str]]:
-        with _collected_warnings() as notes:
-            result = function(*arguments)
-        return result, notes
-
-    @wraps(function)
-    def again(*arguments: Any) -> T:
-        result, notes = once(*arguments)
-        for note in notes:
-            warn(note)
-        return result
-
-    return again

@@ -1,6 +1,6 @@
 """The kinds of control that explorers use. All work from the keyboard."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets
@@ -14,7 +14,10 @@ def slider(name: str, value: float, low: float, high: float, step: float = 1) ->
     """Make a slider, of whole numbers if `step` is an int."""
     if isinstance(step, int):
         return ipywidgets.IntSlider(value, low, high, step, description=name, **_look())
-    return ipywidgets.FloatSlider(value, min=low, max=high, step=step, description=name, **_look())
+    readout = ".2f" if 0.01 <= step < 1 else ".3~g"
+    return ipywidgets.FloatSlider(
+        value, min=low, max=high, step=step, readout_format=readout, description=name, **_look()
+    )
 
 
 def stages(name: str, options: Sequence[Any], value: Any) -> Any:
@@ -22,7 +25,6 @@ def stages(name: str, options: Sequence[Any], value: Any) -> Any:
     return ipywidgets.SelectionSlider(options=options, value=value, description=name, **_look())
 
 
-def menu(name: str, options: Sequence[Any] | Mapping[str, Any]) -> Any:
-    """Make a drop-down list, set to its first option."""
-    choices = list(options.items() if isinstance(options, Mapping) else options)
-    return ipywidgets.Dropdown(options=choices, description=name, **_look())
+def menu(name: str, options: Sequence[Any]) -> Any:
+    """Make a drop-down list of values, or of (label, value) pairs, set to the first."""
+    return ipywidgets.Dropdown(options=options, description=name, **_look())

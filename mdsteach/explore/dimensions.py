@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from mdsteach import datasets, plot
 from mdsteach.assess.errors import largest_error
 from mdsteach.explore import controls, views
-from mdsteach.explore.base import Explorer, remembered
+from mdsteach.explore.base import Explorer
+from mdsteach.explore.cache import remembered
 from mdsteach.methods.classical import classical
 from mdsteach.plot.style import RED
 from mdsteach.proximity.dissimilarities import Delta, as_dissimilarities

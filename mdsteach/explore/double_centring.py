@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from mdsteach import plot
 from mdsteach.engine.spectrum import double_centre
 from mdsteach.explore import controls, views
-from mdsteach.explore.base import Explorer, remembered
+from mdsteach.explore.base import Explorer
+from mdsteach.explore.cache import remembered
 from mdsteach.explore.views import number
 from mdsteach.methods.classical import classical
 from mdsteach.plot.style import BLUE, GREY

@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 
 from mdsteach import datasets, plot
 from mdsteach.explore import controls, views
-from mdsteach.explore.base import Explorer, Point, Values, remembered
+from mdsteach.explore.base import Explorer, Point, Values
+from mdsteach.explore.cache import remembered
 from mdsteach.methods.classical import ClassicalSolution, classical
 from mdsteach.proximity import tables
 from mdsteach.proximity.metrics import distances

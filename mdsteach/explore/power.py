@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from mdsteach import datasets, plot
 from mdsteach.assess.errors import triangle_sides
 from mdsteach.explore import controls, views
-from mdsteach.explore.base import Explorer, remembered
+from mdsteach.explore.base import Explorer
+from mdsteach.explore.cache import remembered
 from mdsteach.messages import count
 from mdsteach.methods.classical import ClassicalSolution, classical
 from mdsteach.proximity import tables

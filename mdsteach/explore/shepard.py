@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from mdsteach import plot
 from mdsteach.engine.transformations import TIES
 from mdsteach.explore import controls, views
-from mdsteach.explore.base import Explorer, remembered
+from mdsteach.explore.base import Explorer
+from mdsteach.explore.cache import remembered
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities
@@ -25,7 +26,7 @@ def shepard(delta: Delta | None = None) -> Explorer:
     sliders = {
         "k": controls.slider("dimensions k", start, 1, min(delta.n - 1, 7)),
         "distortion": controls.slider("bend: δ to the", 1, 0.25, _STRONGEST, 0.25),
-        "transform": controls.menu("fit", {"ordinal": "ordinal", "metric (ratio)": "ratio"}),
+        "transform": controls.menu("fit", [("ordinal", "ordinal"), ("metric (ratio)", "ratio")]),
         "ties": controls.menu("tie rule", TIES),
     }
 

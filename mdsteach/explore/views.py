@@ -34,10 +34,23 @@ def steady_map(ax: Axes, fit: Solution, reference: Array, title: str | None = No
     plot.map(frame, ax, title=title or f"Map, stress-1 {fit.stress:.1%}")
     points = first_two(points)
     hold(ax, reference)
+    widen(ax, points)
+    return points
+
+
+def widen(ax: Axes, points: Array) -> None:
+    """Enlarge a held frame, but only if some points would otherwise fall outside it."""
     low, high = ax.viewLim.get_points()
     if ((points < low) | (points > high)).any():
-        hold(ax, np.concatenate([reference, points]))
-    return points
+        middle, half = (low + high) / 2, 0.385 * (high - low)
+        hold(ax, np.vstack([middle - half, middle + half, points]))
+
+
+def placed(delta: Dissimilarities, points: Array) -> Solution:
+    """Treat any coordinates as a ratio map of the data, exactly where they are."""
+    weights = np.isfinite(delta.values).astype(float) if delta.n_missing else None
+    shape = np.nan_to_num(delta.values)
+    return Solution(method="Map", delta=delta, points=points, weights=weights, _shape=shape)
 
 
 def worst_pair_sentence(fit: Solution) -> str:

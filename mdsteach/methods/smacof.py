@@ -16,7 +16,7 @@ from mdsteach.methods.solution import Solution
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
-from mdsteach.proximity.weights import pair_weights
+from mdsteach.proximity.weights import inverse_power_weights, pair_weights
 
 
 def smacof(
@@ -206,7 +206,7 @@ def sammon(
     delta = as_dissimilarities(delta)
     given = pair_weights(delta, weights)
     values = delta.values if given is None else np.where(given > 0, delta.values, np.nan)
-    w = 1 / np.fmax(values, 1e-6 * np.median(values[values > 0]))
+    w = inverse_power_weights(values, 1)
     fit = smacof(
         delta, k, transform=transform, weights=w if given is None else w * given, **options
     )

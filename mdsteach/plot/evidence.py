@@ -44,13 +44,18 @@ def rules(choice: "DimensionChoice", ax: Axes | None = None) -> Axes:
     ax.plot(
         np.where(found > last, np.nan, found)[1:], rows[1:], "o", color=style.BLUE, markersize=8
     )
-    for row, k in zip(rows.tolist(), found, strict=True):
+    left = 0.5 - 0.8 * last  # room for the names
+    for row, k, name in zip(
+        rows.tolist(), found, ["choose_dimension", *choice.rules.index], strict=True
+    ):
+        ax.text(left, row, name, va="center")
         if not k <= last:
             ax.text(last, row, "none" if np.isnan(k) else f"{k:.0f} →", ha="center", va="center")
-    ax.set_yticks(rows, ["choose_dimension", *choice.rules.index], size="small")
-    ax.set(xlim=(0.5, last + 0.5), ylim=(rows[-1] - 0.6, 0.6))
-    ax.grid(axis="y", color=style.PALE, linewidth=0.5)
-    style.whole_ticks(ax)
+    ends = (np.column_stack([np.full(len(rows), x), rows]) for x in (0.6, last + 0.4))
+    segments(ax, *ends, color=style.PALE, linewidth=0.5)
+    ax.set(xlim=(left, last + 0.5), ylim=(rows[-1] - 0.6, 0.6), yticks=[])
+    ax.set_xticks(range(1, last + 1, -(-last // 10)))
+    ax.spines["left"].set_visible(False)
     return style.titled(ax, "Each rule's verdict", "dimensions k")
 
 

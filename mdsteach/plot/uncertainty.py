@@ -34,6 +34,7 @@ def bootstrap(
 ) -> Axes:
     """Draw the map, with each object's resampled places and confidence region."""
     ax = maps.map(result.fit, ax, axes=axes, title=f"Bootstrap, {result.level:.0%} regions")
+    ax.lines[0].remove()  # each object gets a marker of its own instead
     home, angles = _flat(result.fit.points, axes), np.linspace(0, 2 * np.pi, 61)
     places = _flat(result.maps[: min(_MOST_PLACES // len(home), 200)], axes)
     if result.fit.k == 1:  # intervals, drawn as slim ellipses so that they can be told apart
@@ -44,8 +45,7 @@ def bootstrap(
         look = style.group_style(i)
         ax.plot(*places[:, i].T, ".", color=look["color"], markersize=2, alpha=0.35, zorder=1)
         ax.plot(*outline, color=look["color"], linewidth=1.3, zorder=1)
-        if len(home) <= 40:
-            ax.plot(*home[i], markersize=7.5, markeredgecolor="white", zorder=3, **look)
+        ax.plot(*home[i], markersize=7.5, markeredgecolor="white", zorder=3, **look)
     return _with_clear_names(ax)
 
 

@@ -35,6 +35,12 @@ def pair_weights(delta: Dissimilarities, weights: tables.Table | None) -> Array 
     return values
 
 
+def inverse_power_weights(values: Array, power: float) -> Array:
+    """Compute w = δ^−power, kept finite by capping it at a million times that of the median δ."""
+    floor = np.median(values[values > 0]) * 1e-6 ** (1 / max(power, 1))
+    return np.fmax(values, floor) ** -power
+
+
 def _read(weights: tables.Table, delta: Dissimilarities) -> Array:
     if isinstance(weights, Dissimilarities):
         weights = weights.to_frame()

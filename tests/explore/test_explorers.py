@@ -35,7 +35,7 @@ def move_everything(explorer):
             control.value = value
             assert not np.array_equal(pixels(explorer), first), (name, value)
             assert "nan" not in explorer.caption.split()
-        explorer.reset_button.click()
+        explorer.buttons["Reset"].click()
         assert_array_equal(pixels(explorer), first)
         assert explorer.caption == sentence
 
