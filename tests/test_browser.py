@@ -135,9 +135,13 @@ def test_every_control_works_from_the_keyboard(lab, page, name):
     controls = explorer.locator(".noUi-handle, select").all()
     assert len(controls) == len(getattr(explore, name)().controls)
     for control in controls:
-        control.press(
-            "ArrowDown" if control.evaluate("e => e.tagName") == "SELECT" else "ArrowRight"
-        )
+        if control.evaluate("e => e.tagName") == "SELECT":
+            control.press("ArrowDown")
+        else:
+            at_end = control.get_attribute("aria-valuenow") == control.get_attribute(
+                "aria-valuemax"
+            )
+            control.press("ArrowLeft" if at_end else "ArrowRight")
         wait_for_picture(explorer, lambda now: now != first)
         explorer.get_by_role("button", name="Reset").press("Enter")
         wait_for_picture(explorer, lambda now: now == first)
@@ -165,6 +169,21 @@ def test_the_cloud_turns_with_the_mouse_and_stale_moves_are_dropped(lab, page):
     expect(explorer.locator(".widget-readout").nth(3)).to_have_text("−140")
     wait_for_picture(explorer, lambda now: now != first)
     assert page.evaluate("window.frames_drawn") <= 5
+
+
+def test_a_point_follows_the_mouse_and_solve_finishes_the_map(lab, page):
+    explorer = run_explorer(page, lab, "by_hand")
+    twin, box = explore.by_hand(), explorer.locator("img").bounding_box()
+    to_shares = twin.figure.axes[0].transData + twin.figure.transFigure.inverted()
+    (x0, y0), (x, y) = to_shares.transform([twin.values["points"][3], [-3, 2]])
+    page.mouse.move(box["x"] + x0 * box["width"], box["y"] + (1 - y0) * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"], steps=10)
+    page.mouse.up()
+    expect(explorer.locator(".widget-readout")).to_have_text(["−3.00", "2.00"])
+    expect(explorer.locator("select")).to_have_value("D")
+    explorer.get_by_role("button", name="Solve").click()
+    expect(explorer).to_contain_text("is 0.0877; the best map has 0.0877")
 
 
 def test_the_leaders_chapter_runs_live_and_keeps_its_picture_when_reopened(lab, page):

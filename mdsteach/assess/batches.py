@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from mdsteach.engine import kernels, search, starts, transformations
-from mdsteach.engine.loop import majorize
+from mdsteach.engine.loop import majorize, settle
 from mdsteach.engine.models import FreePoints
 from mdsteach.engine.transformations import Regression
 from mdsteach.methods.checks import label_ranks
@@ -92,6 +92,5 @@ class Batch:
         """Run from the starts x. Resampling needs fewer digits than a single fit does."""
         runs = majorize(self._model, self._transformation, x, max_iter=500, tol=tol)
         best = runs.best(len(self.delta))
-        # The loop works with Σwd̂² = 1, so this factor gives Σwd̂² = Σwδ².
-        size = np.sqrt(np.nansum(self.delta**2, axis=1))[:, None, None]
-        return Maps(runs.parameters[best] * size, np.sqrt(runs.losses[-1, best]))
+        _, maps = settle(self._model, self._transformation, runs.parameters[best])
+        return Maps(maps, np.sqrt(runs.losses[-1, best]))

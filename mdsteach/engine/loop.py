@@ -74,18 +74,17 @@ def majorize(
     return Runs(kept, np.array(losses), counters[0] - 1, ~active)
 
 
-def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Array, float]:
-    """Give one finished run's disparities, and the factor that puts its map in the data's units.
+def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Array, Array]:
+    """Given one map for each problem, return their disparities and the maps in the data's units.
 
-    With the disparities as large as the data, Σwd̂² = Σwδ², that factor minimises Σw(d̂ − d)².
+    With the disparities as large as the data, Σwd̂² = Σwδ², that size minimises Σw(d̂ − d)².
     """
-    d, active = np.empty((1, model.n_pairs)), np.ones(1, dtype=bool)
+    d, active = np.empty((len(x), model.n_pairs)), np.ones(len(x), dtype=bool)
     model.distances(x, active, d)
-    (dhat,) = transformation.disparities(d, active, np.zeros(d.shape))
-    delta, w = transformation.delta[0], transformation.weights
-    delta, weights = (delta, None) if w is None else (np.fmax(delta, 0.0), w[0])
-    size = np.sqrt(inner(delta, delta, weights))
-    return dhat, size * inner(dhat, d[0], weights) / inner(d[0], d[0], weights)
+    dhat, w = transformation.disparities(d, active, np.zeros(d.shape)), transformation.weights
+    delta = transformation.delta if w is None else np.fmax(transformation.delta, 0.0)
+    factor = np.sqrt(inner(delta, delta, w)) * inner(dhat, d, w) / inner(d, d, w)
+    return dhat, x * factor[:, None, None]
 
 
 @kernel

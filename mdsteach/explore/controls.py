@@ -14,7 +14,7 @@ def slider(name: str, value: float, low: float, high: float, step: float = 1) ->
     """Make a slider, of whole numbers if `step` is an int."""
     if isinstance(step, int):
         return ipywidgets.IntSlider(value, low, high, step, description=name, **_look())
-    readout = ".2f" if 0.01 <= step < 1 else ".3~g"
+    readout = ".3g" if step < 0.01 else ".2f" if step < 1 else ".0f"
     return ipywidgets.FloatSlider(
         value, min=low, max=high, step=step, readout_format=readout, description=name, **_look()
     )

@@ -89,5 +89,5 @@ def _plain_steps(start: Solution) -> tuple[Array, Array]:
         run = majorize(*plugs, x, max_iter=1, tol=0, accelerate=False)
         x = run.parameters
         stress.append(run.history(0)[-1])
-        maps.append(x[0].T * settle(*plugs, x)[1])
+        maps.append(settle(*plugs, x)[1][0].T)
     return np.array(stress), np.array(maps)

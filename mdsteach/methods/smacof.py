@@ -90,9 +90,8 @@ def smacof(
     runs = majorize(model, transformation, x, max_iter=max_iter, tol=tol, accelerate=accelerate)
 
     (best,) = runs.best()
-    x = runs.parameters[[best]]
-    shape, unit = settle(model, transformation, x)
-    points = principal_axes(x[0] * unit).T
+    (shape,), (x,) = settle(model, transformation, runs.parameters[[best]])
+    points = principal_axes(x).T
     fit = Solution(
         method="Non-metric scaling" if transform == "ordinal" else "Metric scaling",
         delta=delta,

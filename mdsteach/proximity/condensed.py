@@ -67,9 +67,11 @@ def object_sums(values: Array) -> Array:
     return sums
 
 
-def inner(a: Array, b: Array, weights: Array | None) -> float:
-    """Compute Σw a b. This avoids `@`, whose idle threads would slow whatever runs next."""
-    return float(np.einsum("i,i", a, b) if weights is None else np.einsum("i,i,i", a, b, weights))
+def inner(a: Array, b: Array, weights: Array | None) -> Array:
+    """Compute Σw a b over the last axis, without `@`, whose idle threads slow what runs next."""
+    if weights is None:
+        return np.einsum("...i,...i", a, b)
+    return np.einsum("...i,...i,...i", a, b, weights)
 
 
 def reordered(values: Array, order: Indices) -> Array:

@@ -57,6 +57,7 @@ def test_partial_redrawing_gives_the_picture_that_a_full_drawing_does(name):
 
 CLOUD = np.random.default_rng(0).normal(size=(14, 3)) * 1e-6
 OWN = mds.Dissimilarities(mds.distances(CLOUD, "manhattan"), [rf"$\foo{i}$ <b>" for i in range(14)])
+GAPPY = np.where(np.arange(91) == 3, np.nan, OWN.values)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +70,11 @@ OWN = mds.Dissimilarities(mds.distances(CLOUD, "manhattan"), [rf"$\foo{i}$ <b>" 
         lambda: explore.power(table=CLOUD),
         lambda: explore.power(table=CLOUD, by=[0, 1, 2, 3, 4, 5, 6] * 2),
         lambda: explore.plane(CLOUD),
+        lambda: explore.by_hand(GAPPY),
+        lambda: explore.rigid_motions(GAPPY),
+        lambda: explore.descent(GAPPY),
+        lambda: explore.dimension_rules(GAPPY),
+        lambda: explore.bootstrap(np.random.default_rng(0).normal(size=(40, 2)), [*"ab"] * 20),
     ],
 )
 def test_own_data(make):
@@ -109,6 +115,50 @@ def test_dragging_turns_the_cloud_from_where_it_was():
     assert (explorer.values["turn"], explorer.values["tilt"]) == (-100, 38)
     explorer.frontend.drag = [2, 0.2, 0.5, 0.3, 0.5]
     assert explorer.figure.axes[0].azim == -140
+
+
+def test_by_hand_moves_one_point_by_mouse_or_keys_and_solves():
+    explorer = explore.by_hand()
+    start, ax = np.array(explorer.values["points"]), explorer.figure.axes[0]
+    to_shares = ax.transData + explorer.figure.transFigure.inverted()
+    explorer.frontend.drag = [1, *to_shares.transform([start[2], [0.5, -1]]).ravel().tolist()]
+    assert_allclose(explorer.values["points"], [*start[:2], [0.5, -1], *start[3:]])
+    assert [explorer.values[name] for name in ("object", "x", "y")] == [2, 0.5, -1]
+    explorer.controls["object"].value = 4
+    explorer.controls["y"].value = 3
+    assert_allclose(explorer.values["points"][4], [start[4, 0], 3])
+
+    explorer.buttons["Solve"].click()
+    best = mds.smacof(mds.datasets.load("five_objects"))
+    assert_allclose(mds.distances(explorer.values["points"]).values, best.distances)
+    assert f"is {((best.distances - best.delta.values) ** 2).sum():.3g};" in explorer.caption
+    explorer.reset()
+    assert_array_equal(explorer.values["points"], start)
+
+
+def test_only_stretching_changes_distances():
+    explorer = explore.rigid_motions().set(turn=35, mirror=True, shift=3)
+    assert "no distance has changed. Stress-1 is 7.2%" in explorer.caption
+    assert "distances have changed" in explorer.set(stretch=0.9).caption
+
+
+def test_descent_shows_the_plain_steps_of_smacof(eurodist):
+    explorer = explore.descent().set(start=2, a=1, step=20)
+    with pytest.warns(mds.MDSWarning, match="stopped"):
+        fit = mds.sammon(eurodist, init="random", rng=2, n_starts=1, max_iter=20, accelerate=False)
+    assert_allclose(explorer.figure.axes[1].lines[0].get_ydata()[:21], fit.history)
+    shown = explorer.figure.axes[0].lines[0].get_xydata()
+    assert_allclose(mds.distances(shown).values, fit.distances)
+
+
+def test_dimension_rules_and_bootstrap_state_their_findings():
+    assert "Use 2 dimensions" in explore.dimension_rules().set(k=2, noise=5).caption
+    explorer = explore.bootstrap()
+    spread = []
+    for shuffled in (False, True):
+        markers = explorer.set(shuffled=shuffled).figure.axes[0].lines[2::3]
+        spread.append(np.ptp([marker.get_xdata() for marker in markers]))
+    assert spread[1] < 0.6 * spread[0]
 
 
 def test_only_panels_that_depend_on_a_control_are_redrawn_and_errors_show():
