@@ -84,9 +84,10 @@ def permutation_test(
 ) -> PermutationTest:
     """Test whether the data fit better than the same values dealt to the pairs at random.
 
-    A small p says that there is some structure, not that k is right. Missing pairs stay where
-    they are. The data and each shuffle get the same few starts, so `stress` can be a little
-    above that of `smacof`, whose other parameters these are.
+    A small p says that the values behave like distances, not that k is right or that there are
+    clusters: the distances between rows of pure noise pass too. Missing pairs stay put.
+    The data and each shuffle get the same few starts, so `stress` can be a little above
+    that of `smacof`, whose other parameters these are.
 
     Examples
     --------

@@ -84,7 +84,7 @@ def _sample(fit: Solution) -> tuple[np.ndarray, str]:
 
 
 def _dots(ax: Axes, x: Array, y: Array, **look: Any) -> None:
-    size, alpha = (5.5, 0.7) if len(x) <= 250 else (3, 0.4) if len(x) <= 2000 else (2, 0.25)
+    size, alpha = np.interp(len(x), [100, 600, 5000], [5.5, 4, 2]), max(0.7 - len(x) / 4000, 0.3)
     usual: dict[str, Any] = {"color": style.BLUE, "marker": "o", "markeredgewidth": 0}
     ax.plot(x, y, linestyle="none", markersize=size, alpha=alpha, **usual | look)
 

@@ -76,8 +76,8 @@ def test_jackknife_stability_and_the_object_at_fault():
     exact = mds.jackknife(table)
     assert exact.stability == pytest.approx(1)
     assert "No object moves" in repr(exact)
-    table[7] = table.loc[7] = rng.uniform(0.5, 4, 12) * (table.index != 7)
-    assert mds.jackknife(table).table["moves"].idxmax() == 7
+    table[7] = table.loc[7] = table[7] * rng.uniform(0.7, 1.3, 12)
+    assert mds.jackknife(table).table["influence"].idxmax() == 7
     assert mds.jackknife(rng.random(66)).stability < 0.9
 
 
