@@ -37,6 +37,9 @@ def jobs(n):
         yield f"smacof, {transform}", partial(mds.smacof, delta, transform=transform)
     yield "smacof, missing pairs", partial(mds.smacof, gappy)
     yield "sammon", partial(mds.sammon, delta)
+    yield "choose_dimension", partial(mds.choose_dimension, delta)
+    yield "permutation_test, 19 shuffles", partial(mds.permutation_test, delta, n_resamples=19)
+    yield "bootstrap, 5 groups", partial(mds.bootstrap, table[:, :3], np.arange(n) % 5)
     yield "plot.map, named", partial(drawn, mds.plot.map, fit, labels=True)
     for name in ("map3d", "map_pairs", "scree", "fitted", "shepard", "stress_per_point", "heatmap"):
         yield f"plot.{name}", partial(drawn, getattr(mds.plot, name), fit)

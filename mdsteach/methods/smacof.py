@@ -190,7 +190,7 @@ def sammon(
     Parameters
     ----------
     transform : str
-        "ratio" is Sammon's own method; "ordinal" is its non-metric form.
+        "ratio" is Sammon's own method; "ordinal" frees d̂, though the weights still use δ.
     weights : optional
         Further weights, which multiply 1/δ.
     delta, k, **options
