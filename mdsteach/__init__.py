@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from mdsteach import datasets
+from mdsteach.assess.biplot import biplot
 from mdsteach.assess.procrustes import procrustes
 from mdsteach.messages import MDSWarning
 from mdsteach.methods.classical import classical
@@ -28,7 +29,12 @@ if TYPE_CHECKING:
     from mdsteach.assess.chance import permutation_test, stress_band
     from mdsteach.assess.dimension import choose_dimension
     from mdsteach.assess.jackknife import jackknife
+    from mdsteach.methods.constrained import constrained
+    from mdsteach.methods.indscal import indscal
+    from mdsteach.methods.place import place
     from mdsteach.methods.smacof import nonmetric, sammon, smacof
+    from mdsteach.methods.spherical import spherical
+    from mdsteach.methods.unfold import unfold
 
 __version__ = "0.1.0"
 
@@ -36,22 +42,28 @@ __all__ = [
     "Dissimilarities",
     "MDSWarning",
     "Solution",
+    "biplot",
     "bootstrap",
     "choose_dimension",
     "classical",
+    "constrained",
     "datasets",
     "distances",
     "explore",
     "from_similarities",
     "group_distances",
+    "indscal",
     "jackknife",
     "nonmetric",
     "permutation_test",
+    "place",
     "plot",
     "procrustes",
     "sammon",
     "smacof",
+    "spherical",
     "stress_band",
+    "unfold",
 ]
 
 # These need numba, matplotlib or ipywidgets, which are slow to load, so they load on first use.
@@ -61,6 +73,11 @@ _ON_FIRST_USE = {
     "jackknife": "assess.jackknife",
     "permutation_test": "assess.chance",
     "stress_band": "assess.chance",
+    "indscal": "methods.indscal",
+    "unfold": "methods.unfold",
+    "constrained": "methods.constrained",
+    "spherical": "methods.spherical",
+    "place": "methods.place",
     "nonmetric": "methods.smacof",
     "sammon": "methods.smacof",
     "smacof": "methods.smacof",

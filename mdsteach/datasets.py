@@ -2,11 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import pdist
 
 from mdsteach import shipped
 from mdsteach.messages import check_choice, check_whole
+from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.dissimilarities import Dissimilarities
-from mdsteach.proximity.metrics import distances
+from mdsteach.proximity.metrics import arcs, distances
+from mdsteach.proximity.tables import numbers
 
 _SETS = {
     "artificial": ("table", "Ten invented objects on five variables"),
@@ -17,6 +20,10 @@ _SETS = {
     "voting": ("dissimilarities", "Bills on which 15 New Jersey congressmen disagreed"),
     "watervoles": ("dissimilarities", "Skull differences between 14 water vole populations"),
     "dune": ("table", "Cover of 30 plant species in 20 Dutch dune meadows"),
+    "dune_env": ("table", "Soil, moisture and farming of the same 20 meadows"),
+    "meau": ("table", "Ten measurements of the water at six river sites in four seasons"),
+    "rankrock": ("table", "Ten rock bands ranked by 51 students, 1 the favourite"),
+    "world_cities": ("table", "Latitude and longitude of 24 cities"),
 }
 
 
@@ -42,7 +49,7 @@ def load(name: str) -> pd.DataFrame | Dissimilarities:
         skulls = pd.read_csv(path)
         epochs = pd.CategoricalDtype(skulls["epoch"].unique(), ordered=True)
         return skulls.astype({"epoch": epochs})
-    table = pd.read_csv(path, index_col=0)
+    table = pd.read_csv(path, index_col=["season", "site"] if name == "meau" else 0)
     return table if _SETS[name][0] == "table" else Dissimilarities(table)
 
 
@@ -80,6 +87,26 @@ def known_dimension(
     generator = np.random.default_rng(rng)
     true = distances(generator.standard_normal((n, k))).values
     return Dissimilarities(true * np.exp(noise * generator.standard_normal(len(true))))
+
+
+def great_circles(places: pd.DataFrame, radius: float = 6371) -> Dissimilarities:
+    """Measure over a sphere's surface, by default the Earth's in km, between some places.
+
+    `places` has the columns "latitude" and "longitude", in degrees.
+
+    >>> round(float(great_circles(load("world_cities")).to_frame().loc["London", "New York"]), -1)
+    5570.0
+    """
+    return Dissimilarities(radius * arcs(pdist(on_unit_sphere(places))), places.index)
+
+
+def on_unit_sphere(places: pd.DataFrame) -> Array:
+    """Turn latitude and longitude into (right, up, towards you), as seen from above 0°, 0°."""
+    if not {"latitude", "longitude"} <= set(places.columns):
+        raise ValueError("Name the two columns 'latitude' and 'longitude'.")
+    north, east = np.radians(numbers(places[["latitude", "longitude"]]).T)
+    across = np.cos(north)
+    return np.column_stack([across * np.sin(east), np.sin(north), across * np.cos(east)])
 
 
 def _check_noise(noise: float) -> None:

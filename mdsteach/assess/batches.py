@@ -92,5 +92,5 @@ class Batch:
         """Run from the starts x. Resampling needs fewer digits than a single fit does."""
         runs = majorize(self._model, self._transformation, x, max_iter=500, tol=tol)
         best = runs.best(len(self.delta))
-        _, maps = settle(self._model, self._transformation, runs.parameters[best])
-        return Maps(maps, np.sqrt(runs.losses[-1, best]))
+        _, size = settle(self._model, self._transformation, runs.parameters[best])
+        return Maps(size * runs.parameters[best], np.sqrt(runs.losses[-1, best]))

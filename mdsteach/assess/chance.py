@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mdsteach.assess import refits
 from mdsteach.assess.batches import Batch, Report, batch_sizes, standard_order, with_progress
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice, check_level, check_whole, count
 from mdsteach.methods.checks import check_k
+from mdsteach.methods.fitting import Seed
+from mdsteach.methods.solution import Solution
 from mdsteach.proximity.condensed import Array, reordered
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import pair_weights
-
-Seed = int | np.random.Generator | None
 
 
 def _stresses(
@@ -89,16 +90,32 @@ def permutation_test(
     The data and each shuffle get the same few starts, so `stress` can be a little above
     that of `smacof`, whose other parameters these are.
 
+    `delta` may instead be a fit of any model, which is repeated on each shuffle. Values are then
+    shuffled within each source, or within each row of a preference table.
+
     Examples
     --------
     >>> import mdsteach as mds
     >>> mds.permutation_test(mds.datasets.load("eurodist"), n_resamples=99).p_value
     0.01
     """
+    if isinstance(delta, Solution):
+        refits.check_defaults(k, transform, ties)
+        return _test_fit(delta, n_resamples, np.random.default_rng(rng))
     delta = as_dissimilarities(delta)
     check_k(k, delta.n)
     found = _stresses(delta, range(k, k + 1), "shuffled", n_resamples, transform, ties, rng)[:, 0]
     return PermutationTest(k, float(found[0]), found[1:])
+
+
+def _test_fit(fit: Solution, n_resamples: int, rng: np.random.Generator) -> PermutationTest:
+    check_whole("n_resamples", n_resamples, 1)
+
+    def stress(draw: int) -> float:
+        return refits.refit(fit, refits.shuffled(fit, rng) if draw else fit.data, n_starts=2).stress
+
+    own, *null = with_progress(stress, range(n_resamples + 1), "Shuffled tables")
+    return PermutationTest(fit.k, own, np.array(null))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,10 +1,13 @@
 """Does the map depend on any one object?"""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from mdsteach.assess import refits
 from mdsteach.assess.batches import Batch, Report, batch_sizes, standard_order, with_progress
 from mdsteach.assess.procrustes import aligned
 from mdsteach.engine.transformations import Regression
@@ -69,12 +72,17 @@ def jackknife(
     Each refit starts both from the full map and afresh, keeps the lower stress, and is then
     turned and resized to match the full map. The parameters are those of `smacof`.
 
+    `delta` may instead be a fit of any model, which is repeated afresh without each object.
+
     Examples
     --------
     >>> import mdsteach as mds
     >>> round(mds.jackknife(mds.datasets.load("eurodist")).stability, 2)
     1.0
     """
+    if isinstance(delta, Solution):
+        refits.check_defaults(k, transform, ties)
+        return _jackknife_fit(delta)
     delta = as_dissimilarities(delta)
     check_k(k, delta.n)
     if delta.n < k + 2:
@@ -90,7 +98,9 @@ def jackknife(
         kept = np.stack([np.delete(order, place) for place in places])
         tables = reordered(delta.values, kept)
         for left_out, table, rest in zip(order[places], tables, kept, strict=True):
-            _check_remainder(table, delta.labels[rest], delta.labels[left_out])
+            if not table.min() > 0:  # with zeros or NaN, the rest may not make a map
+                with _leaving_out(delta.labels[left_out]):
+                    pair_weights(Dissimilarities(table, delta.labels[rest]), None)
         batch, full = Batch(tables, transform, ties, generator), fit.points[kept]
         x = np.concatenate([full.swapaxes(1, 2) / np.abs(full).max(), batch.usual_starts(k, 1)])
         found = batch.fit(x, tol=1e-7).x.swapaxes(1, 2)
@@ -101,10 +111,20 @@ def jackknife(
     return Jackknife(fit, maps)
 
 
-def _check_remainder(values: Array, labels: pd.Index, left_out: object) -> None:
-    if values.min() > 0:  # false if any is NaN
-        return
+def _jackknife_fit(fit: Solution) -> Jackknife:
+    def without(i: int) -> Array:
+        with _leaving_out(fit.labels[i]):
+            rest = aligned(refits.map_without(fit, i), np.delete(fit.points, i, axis=0), scale=True)
+        return np.insert(rest, i, np.nan, axis=0)
+
+    return Jackknife(
+        fit, np.stack(list(with_progress(without, range(fit.n), "Leaving out objects")))
+    )
+
+
+@contextmanager
+def _leaving_out(label: object) -> Iterator[None]:
     try:
-        pair_weights(Dissimilarities(values, labels), None)
+        yield
     except ValueError as error:
-        raise ValueError(f"{listing([left_out])} cannot be left out. {error}") from None
+        raise ValueError(f"{listing([label])} cannot be left out. {error}") from None

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mdsteach.engine.kernels import Mask, kernel
-from mdsteach.engine.models import Model
+from mdsteach.engine.models import Model, best_size
 from mdsteach.engine.transformations import Transformation
 from mdsteach.proximity.condensed import Array, inner
 
@@ -75,16 +75,15 @@ def majorize(
 
 
 def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Array, Array]:
-    """Given one map for each problem, return their disparities and the maps in the data's units.
+    """Given one run for each problem, find its disparities and the factor to the data's units.
 
-    With the disparities as large as the data, Σwd̂² = Σwδ², that size minimises Σw(d̂ − d)².
+    With the disparities as large as the data, Σwd̂² = Σwδ², that factor minimises Σw(d̂ − d)².
     """
     d, active = np.empty((len(x), model.n_pairs)), np.ones(len(x), dtype=bool)
     model.distances(x, active, d)
     dhat, w = transformation.disparities(d, active, np.zeros(d.shape)), transformation.weights
     delta = transformation.delta if w is None else np.fmax(transformation.delta, 0.0)
-    factor = np.sqrt(inner(delta, delta, w)) * inner(dhat, d, w) / inner(d, d, w)
-    return dhat, x * factor[:, None, None]
+    return dhat, (np.sqrt(inner(delta, delta, w)) * best_size(d, dhat, w))[:, None, None]
 
 
 @kernel

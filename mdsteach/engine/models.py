@@ -1,5 +1,6 @@
 """The second plug: how do parameters give distances, and how are they improved?"""
 
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.linalg import inv
 
 from mdsteach.engine import kernels
 from mdsteach.engine.kernels import Mask
-from mdsteach.proximity.condensed import Array, square
+from mdsteach.proximity.condensed import Array, inner, object_sums, square
 
 
 class Model(Protocol):
@@ -27,22 +28,49 @@ class FreePoints:
 
     def __init__(self, n: int, weights: Array | None) -> None:
         self.n, self.n_pairs, self.weights = n, n * (n - 1) // 2, weights
-        self._v_inverse = None if weights is None else _laplacian_inverse(weights)
 
     def distances(self, x: Array, active: Mask, d: Array) -> None:
         kernels.pair_distances(x, active, d)
 
     def improve(self, x: Array, d: Array, dhat: Array, active: Mask) -> Array:
-        """Take the Guttman transform, X ← V⁺B(X)X. With equal weights V⁺ just divides by n."""
-        pulls = kernels.pulls(x, d, dhat, self.weights, active)
-        if self._v_inverse is None:
-            return pulls / self.n
-        by_problem = pulls.reshape(-1, len(self._v_inverse), *x.shape[1:])
-        return (by_problem @ self._v_inverse).reshape(x.shape)
+        """Take the Guttman transform, X ← V⁺B(X)X."""
+        return self.divided(kernels.pulls(x, d, dhat, self.weights, active))
+
+    def divided(self, x: Array) -> Array:
+        """Multiply centred maps by V⁺. With equal weights that just divides by n."""
+        if self.weights is None:
+            return x / self.n
+        return (x.reshape(-1, len(self.weights), *x.shape[1:]) @ self._v_inverse).reshape(x.shape)
+
+    def multiplied(self, x: Array) -> Array:
+        """Multiply one problem's maps by V: −wᵢⱼ off the diagonal, and rows that sum to 0."""
+        if self.weights is None:
+            return self.n * (x - x.mean(axis=2, keepdims=True))
+        return x * self.totals - x @ self._square_weights
+
+    @cached_property
+    def totals(self) -> Array:
+        """The diagonal of V: each object's total weight."""
+        return np.full(self.n, self.n - 1.0) if self.weights is None else object_sums(self.weights)
+
+    @cached_property
+    def _square_weights(self) -> Array:
+        assert self.weights is not None
+        return square(self.weights)
+
+    @cached_property
+    def _v_inverse(self) -> Array:
+        assert self.weights is not None
+        return _laplacian_inverse(self.weights)
+
+
+def best_size(d: Array, dhat: Array, weights: Array | None) -> Array:
+    """Find, for each run, the factor that brings its distances closest to d̂."""
+    return inner(d, dhat, weights) / np.maximum(inner(d, d, weights), 1e-300)
 
 
 def _laplacian_inverse(weights: Array) -> Array:
-    """Invert V, which has −wᵢⱼ off the diagonal and rows that sum to 0.
+    """Invert V for each problem.
 
     V1 = 0, so V is singular. Adding a constant to every entry cures that, and changes nothing
     for the centred columns to which the inverse is applied.

@@ -36,16 +36,18 @@ def noise(count: int, k: int, ranks: Indices, rng: np.random.Generator) -> Array
 def classical_starts(delta: Array, k: int, ranks: Indices) -> Array:
     """Scale each problem classically, in units of its largest δ, estimating any missing pairs."""
     if np.isnan(delta).any():
-        delta = np.stack([_completed(row, rank) for row, rank in zip(delta, ranks, strict=True)])
+        delta = np.stack([completed(row, rank) for row, rank in zip(delta, ranks, strict=True)])
     return signed(classical_maps(delta, k) / delta.max(axis=1)[:, None, None], ranks)
 
 
-def _completed(delta: Array, ranks: Indices) -> Array:
+def completed(delta: Array, ranks: Indices) -> Array:
     """Put each missing δᵢⱼ midway between the bounds that the triangle inequality sets.
 
     For any pivot p, |δₚᵢ − δₚⱼ| ≤ δᵢⱼ ≤ δₚᵢ + δₚⱼ, with δₚᵢ read along the shortest known path.
     """
     n, missing = len(ranks), np.isnan(delta)
+    if not missing.any():
+        return delta
     known = np.flatnonzero(~missing)
     graph = csr_array((delta[known], objects_of(known, n)), shape=(n, n))
     pivots = np.argsort(ranks)[np.linspace(0, n - 1, min(n, _PIVOTS)).round().astype(int)]
@@ -54,9 +56,9 @@ def _completed(delta: Array, ranks: Indices) -> Array:
     for reach in dijkstra(graph, directed=False, indices=pivots):
         low = np.maximum(low, np.abs(reach[i] - reach[j]))
         high = np.minimum(high, reach[i] + reach[j])
-    completed = delta.copy()
-    completed[missing] = (low + high) / 2
-    return completed
+    filled = delta.copy()
+    filled[missing] = (low + high) / 2
+    return filled
 
 
 def signed(x: Array, ranks: Indices) -> Array:
@@ -80,3 +82,22 @@ def unstuck(x: Array, delta: Array, jitter: Array) -> Array:
     shape = delta / np.fmax.reduce(delta, axis=1, keepdims=True)
     misfit = np.fmax.reduce(np.abs(d - size * shape), axis=1)
     return x + (0.01 * stuck * misfit)[:, None, None] * jitter
+
+
+def unfolding_starts(
+    table: Array, k: int, count: int, tie_break: Indices, rng: np.random.Generator
+) -> Array:
+    """Place the columns of a table with values up to 1, and each row among its favourites.
+
+    The first start takes the columns from the double-centred table; the rest shake that.
+    """
+    filled = np.where(np.isnan(table), np.nanmean(table, axis=1, keepdims=True), table)
+    centred = filled**2 - (filled**2).mean(axis=1, keepdims=True)
+    _, sizes, axes = np.linalg.svd(centred - centred.mean(axis=0), full_matrices=False)
+    ranks = np.argsort(np.lexsort((tie_break, np.round(np.sqrt(filled).mean(axis=0), 10))))[None]
+    first = signed(axes[None, :k] * np.sqrt(sizes[:k, None] / max(sizes[0], 1e-9)), ranks)
+    strengths = np.append(0.01, np.resize([0.3, 0.6, 1.5], count - 1))[:, None, None]
+    columns = first + strengths * noise(count, k, ranks, rng) / np.sqrt(table.shape[1])
+    liking = np.exp(-6 * filled)
+    rows = columns @ (liking / liking.sum(axis=1, keepdims=True)).T
+    return np.concatenate([rows, columns], axis=2)

@@ -58,7 +58,8 @@ class Ratio(Transformation):
         self._fixed = super().disparities(delta, everything, np.empty(delta.shape))
 
     def regress(self, d: Array, active: Mask, dhat: Array) -> None:
-        np.divide(self.delta, np.fmax.reduce(self.delta, axis=1, keepdims=True), out=dhat)
+        largest = np.fmax.reduce(self.delta, axis=1, keepdims=True)
+        np.divide(self.delta, largest, out=dhat.reshape(-1, *self.delta.shape))
         np.fmax(dhat, 0.0, out=dhat)  # a missing pair gets 0
 
     def disparities(self, d: Array, active: Mask, scratch: Array) -> Array:
@@ -161,6 +162,22 @@ class Custom(Transformation):
                     "one for each known pair, none negative and not all zero."
                 )
             dhat[run, known] = fitted
+
+
+class Joined(Transformation):
+    """Treats the problems of another transformation as the parts of one problem, end to end."""
+
+    def __init__(self, each: Transformation) -> None:
+        weights = None if each.weights is None else each.weights.reshape(1, -1)
+        super().__init__(each.delta.reshape(1, -1), weights)
+        self.each, self.parts, self.cost = each, len(each.delta), each.cost * len(each.delta)
+
+    def split(self, values: Array) -> Array:
+        """View each run's pairs as one row for each part."""
+        return values.reshape(-1, self.each.delta.shape[1])
+
+    def regress(self, d: Array, active: Mask, dhat: Array) -> None:
+        self.each.regress(self.split(d), active.repeat(self.parts), self.split(dhat))
 
 
 def prepare(

@@ -7,10 +7,12 @@ from mdsteach.explore.descent import descent
 from mdsteach.explore.dimension_rules import dimension_rules
 from mdsteach.explore.dimensions import dimensions
 from mdsteach.explore.double_centring import double_centring
+from mdsteach.explore.globe import globe
 from mdsteach.explore.plane import plane
 from mdsteach.explore.power import power
 from mdsteach.explore.rigid_motions import rigid_motions
 from mdsteach.explore.shepard import shepard
+from mdsteach.explore.sources import sources
 
 __all__ = [
     "Explorer",
@@ -20,8 +22,10 @@ __all__ = [
     "dimension_rules",
     "dimensions",
     "double_centring",
+    "globe",
     "plane",
     "power",
     "rigid_motions",
     "shepard",
+    "sources",
 ]

@@ -13,7 +13,7 @@ from mdsteach.explore.base import Explorer, Point, Values
 from mdsteach.explore.canvas import hold
 from mdsteach.methods.smacof import smacof
 from mdsteach.plot import style
-from mdsteach.plot.maps import segments
+from mdsteach.plot.style import segments
 from mdsteach.proximity.condensed import Array, square
 from mdsteach.proximity.dissimilarities import Delta
 

@@ -92,6 +92,7 @@ def hold(ax: Axes, points: Array) -> None:
     middle = (points.max(axis=0) + points.min(axis=0)) / 2
     across, up = np.transpose([middle - half, middle + half])
     ax.set(adjustable="box", xlim=across, ylim=up)
+    ax.ticklabel_format(scilimits=(-3, 4))  # longer numbers would not fit the margin
     ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
 
 

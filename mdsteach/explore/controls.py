@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets
+import numpy as np
+
+from mdsteach.explore.base import Point, Values
 
 
 def _look() -> dict[str, Any]:
@@ -28,3 +31,17 @@ def stages(name: str, options: Sequence[Any], value: Any) -> Any:
 def menu(name: str, options: Sequence[Any]) -> Any:
     """Make a drop-down list of values, or of (label, value) pairs, set to the first."""
     return ipywidgets.Dropdown(options=options, description=name, **_look())
+
+
+def view(turn: int, tilt: int) -> dict[str, Any]:
+    """Make the two sliders, in degrees, from which a solid picture is seen."""
+    return {"turn": slider("turn", turn, -180, 180, 2), "tilt": slider("tilt", tilt, -90, 90, 2)}
+
+
+def turn_view(start: Values, pressed: Point, now: Point) -> Values:
+    """Let a solid picture, the left of two panels, follow a drag that began on it."""
+    if pressed[0] > 0.5:
+        return {}
+    right, up = np.subtract(now, pressed)
+    turn = (start["turn"] - 2 * round(200 * right) + 180) % 360 - 180
+    return {"turn": turn, "tilt": start["tilt"] - 2 * round(90 * up)}

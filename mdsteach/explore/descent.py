@@ -14,10 +14,11 @@ from mdsteach.explore import controls, views
 from mdsteach.explore.base import Explorer
 from mdsteach.explore.cache import remembered
 from mdsteach.explore.canvas import hold
-from mdsteach.methods.smacof import as_problem, smacof
+from mdsteach.methods.fitting import as_problem
+from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.plot import style
-from mdsteach.plot.maps import segments
+from mdsteach.plot.style import segments
 from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.dissimilarities import Delta
 from mdsteach.proximity.weights import inverse_power_weights
@@ -82,12 +83,12 @@ def descent(delta: Delta | None = None) -> Explorer:
 
 def _plain_steps(start: Solution) -> tuple[Array, Array]:
     """Run the engine one step at a time, and keep each stress and each map, in the data's units."""
-    data, weights = as_problem(start.delta, start.weights)
+    data, weights = as_problem(start.delta.values, start.weights)
     plugs = FreePoints(start.n, weights), Ratio(data, weights)
     x, stress, maps = np.ascontiguousarray(start.points.T[None]), [start.stress], [start.points]
     for _ in range(_STEPS):
         run = majorize(*plugs, x, max_iter=1, tol=0, accelerate=False)
         x = run.parameters
         stress.append(run.history(0)[-1])
-        maps.append(settle(*plugs, x)[1][0].T)
+        maps.append(x[0].T * settle(*plugs, x)[1].item())
     return np.array(stress), np.array(maps)

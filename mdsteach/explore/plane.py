@@ -1,12 +1,11 @@
 """A cloud in three dimensions that almost lies in two."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from mdsteach import datasets, plot
 from mdsteach.explore import controls, views
-from mdsteach.explore.base import Explorer, Point, Values
+from mdsteach.explore.base import Explorer
 from mdsteach.explore.cache import remembered
 from mdsteach.methods.classical import ClassicalSolution, classical
 from mdsteach.proximity import tables
@@ -21,8 +20,7 @@ def plane(table: tables.Table | None = None) -> Explorer:
     """
     sliders = {
         "k": controls.slider("dimensions k", 2, 1, 3),
-        "turn": controls.slider("turn", -60, -180, 180, 2),
-        "tilt": controls.slider("tilt", 20, -90, 90, 2),
+        **controls.view(-60, 20),
     }
     if table is None:
         noise = controls.slider("noise", 2, 0, 20, 0.5)
@@ -54,17 +52,13 @@ def plane(table: tables.Table | None = None) -> Explorer:
         )
 
     return Explorer(
-        sliders, [[solid, fitted]], describe, size=(460, 440), solid=[solid], drag=_turn
+        sliders,
+        [[solid, fitted]],
+        describe,
+        size=(460, 440),
+        solid=[solid],
+        drag=controls.turn_view,
     )
-
-
-def _turn(start: Values, pressed: Point, now: Point) -> Values:
-    """Let the cloud follow a drag that began on it."""
-    if pressed[0] > 0.5:
-        return {}
-    right, up = np.subtract(now, pressed)
-    turn = (start["turn"] - 2 * round(200 * right) + 180) % 360 - 180
-    return {"turn": turn, "tilt": start["tilt"] - 2 * round(90 * up)}
 
 
 def _three_columns(table: tables.Table) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Classical scaling: coordinates from the eigenvectors of the double-centred squares."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -25,12 +25,15 @@ class ClassicalSolution(Solution):
 
     correction: str | None
     additive_constant: float
-    _scaled: Array
+
+    def corrected(self, delta: Array) -> Array:
+        """Apply this fit's correction to some dissimilarities."""
+        return _corrected(delta, self.correction, self.additive_constant)
 
     @cached_property
     def eigenvalues(self) -> Array:
         """All n eigenvalues λ of B: signed, descending, with rounding noise set to 0."""
-        return read_only(spectrum.eigenvalues(self._scaled))
+        return read_only(spectrum.eigenvalues(self.corrected(self.dissimilarities)))
 
     @property
     def proportion(self) -> pd.Series:
@@ -110,14 +113,9 @@ def classical(delta: Delta, k: int = 2, *, correction: str | None = None) -> Cla
             f"({count(delta.n_missing, 'pair')} in all). Use mds.smacof, which fits the rest."
         )
 
-    scaled, c = delta.values, 0.0
-    if correction == "cailliez":
-        c = spectrum.cailliez_constant(scaled)
-        scaled = scaled + c
-    elif correction == "lingoes":
-        c = spectrum.lingoes_constant(scaled)
-        scaled = np.sqrt(scaled**2 + 2 * c)
-    points = spectrum.classical_maps(scaled[None], k)[0].T
+    constants = {"cailliez": spectrum.cailliez_constant, "lingoes": spectrum.lingoes_constant}
+    c = constants[correction](delta.values) if correction else 0.0
+    points = spectrum.classical_maps(_corrected(delta.values, correction, c)[None], k)[0].T
 
     used = int(points.any(axis=0).sum())
     if used < k:
@@ -130,8 +128,14 @@ def classical(delta: Delta, k: int = 2, *, correction: str | None = None) -> Cla
         method="Classical scaling",
         delta=delta,
         points=points * axis_signs(points, label_ranks(delta.labels)) + 0.0,  # no −0.0
+        recipe=partial(classical, k=k, correction=correction),
         correction=correction,
         additive_constant=c,
         _shape=delta.values,
-        _scaled=scaled,
     )
+
+
+def _corrected(delta: Array, correction: str | None, c: float) -> Array:
+    if correction is None:
+        return delta
+    return delta + c if correction == "cailliez" else np.sqrt(delta**2 + 2 * c)

@@ -1,20 +1,20 @@
 """Maps that minimise stress: metric, non-metric and Sammon's."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mdsteach.engine import search, starts, transformations
-from mdsteach.engine.loop import majorize, settle
+from mdsteach.engine.loop import settle
 from mdsteach.engine.models import FreePoints
 from mdsteach.engine.orientation import axis_signs, principal_axes
 from mdsteach.engine.transformations import Regression
-from mdsteach.messages import check_choice, check_whole
-from mdsteach.methods import checks
+from mdsteach.messages import check_choice
+from mdsteach.methods.checks import check_k
+from mdsteach.methods.fitting import OneTable, Seed, Settings, checked
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity import tables
-from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import inverse_power_weights, pair_weights
 
@@ -28,7 +28,7 @@ def smacof(
     weights: tables.Table | None = None,
     init: str | Solution | tables.Table = "classical",
     n_starts: int | None = None,
-    rng: int | np.random.Generator | None = 0,
+    rng: Seed = 0,
     max_iter: int = 3000,
     tol: float = 1e-7,
     accelerate: bool = True,
@@ -71,49 +71,28 @@ def smacof(
       stress-1: 0.0722
     """
     delta = as_dissimilarities(delta)
-    checks.check_k(k, delta.n)
-    checks.check_stopping(max_iter, tol)
-    given = pair_weights(delta, weights)
-    data, w = as_problem(delta, given)
-    transformation = transformations.prepare(transform, ties, data, w)
-    model = FreePoints(delta.n, w)
-
+    check_k(k, delta.n)
     first = _first_start(init, delta, k)
-    if n_starts is None:
-        n_starts = search.free_starts(transformation) if isinstance(first, str) and max_iter else 1
-    check_whole("n_starts", n_starts, 1)
-    by_label = checks.label_ranks(delta.labels)
-    ranks, generator = starts.object_ranks(data, by_label), np.random.default_rng(rng)
-    x = search.spread_starts(
-        transformation, model, k, init=first, count=n_starts, ranks=ranks, rng=generator
-    )
-    runs = majorize(model, transformation, x, max_iter=max_iter, tol=tol, accelerate=accelerate)
+    if n_starts is None and not (isinstance(first, str) and max_iter):
+        n_starts = 1
+    settings = Settings(transform, ties, n_starts, rng, max_iter, tol)
+    problem = OneTable(delta, weights, settings)
+    model, transformation = FreePoints(delta.n, problem.w), problem.transformation
 
-    (best,) = runs.best()
-    (shape,), (x,) = settle(model, transformation, runs.parameters[[best]])
-    points = principal_axes(x).T
-    fit = Solution(
+    x = problem.free_starts(model, k, settings.starts(transformation), first)
+    best, facts = settings.run(model, transformation, x, accelerate)
+    (shape,), size = settle(model, transformation, best)
+    points = principal_axes(size * best)[0].T
+    solution = Solution(
         method="Non-metric scaling" if transform == "ordinal" else "Metric scaling",
         delta=delta,
-        points=points * axis_signs(points, by_label),
-        transform=transform if isinstance(transform, str) else "custom",
-        ties=ties if transform == "ordinal" else None,
-        weights=given,
-        converged=bool(runs.converged[best]),
+        points=points * axis_signs(points, problem.by_label),
+        weights=problem.weights,
+        recipe=settings.recipe(smacof, k=k, weights=problem.given),
         _shape=shape,
-        _history=runs.history(best),
+        **facts,
     )
-    checks.warn_if_unfinished(fit)
-    checks.warn_if_collapsed(fit)
-    return fit
-
-
-def as_problem(delta: Dissimilarities, weights: Array | None) -> tuple[Array, Array | None]:
-    """Lay data out for the engine. A pair with no weight is hidden even from the starts."""
-    if weights is None:
-        return delta.values[None], None
-    data = delta.values if weights.all() else np.where(weights > 0, delta.values, np.nan)
-    return data[None], weights[None] / weights.max()
+    return checked(solution)
 
 
 def _first_start(init: str | Solution | tables.Table, delta: Dissimilarities, k: int) -> Any:
@@ -210,5 +189,9 @@ def sammon(
         delta, k, transform=transform, weights=w if given is None else w * given, **options
     )
     parts = {part.name: getattr(fit, part.name) for part in fields(fit)}
-    parts["method"] = "Sammon mapping"
+    assert fit.recipe is not None
+    own: Any = None if weights is None else Dissimilarities(given, delta.labels)
+    parts.update(
+        method="Sammon mapping", recipe=partial(sammon, **fit.recipe.keywords | {"weights": own})
+    )
     return SammonSolution(**parts)

@@ -1,8 +1,9 @@
 """The result of every method."""
 
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,10 @@ class Solution:
         Each pair's weight, 0 where it is missing; None if all count equally.
     converged : bool
         False if the fit ran out of steps.
+    parts : int
+        The pairs fall into this many equal runs, each with a transformation of its own.
+    recipe : function
+        `recipe(data)` repeats the fit, with the same options, on other data.
     """
 
     method: str
@@ -54,6 +59,8 @@ class Solution:
     ties: str | None = None
     weights: Array | None = None
     converged: bool = True
+    parts: int = 1
+    recipe: partial[Any] | None = None
     #: Any positive multiple of the best d̂.
     _shape: Array
     _history: Array = field(default_factory=lambda: np.empty(0))
@@ -82,6 +89,16 @@ class Solution:
     def coordinates(self) -> pd.DataFrame:
         """The map: a row for each object, and columns MDS1, MDS2, ..."""
         return pd.DataFrame(self.points, self.labels, axis_names(self.k), copy=True)
+
+    @property
+    def all_coordinates(self) -> pd.DataFrame:
+        """Everything on the map: `coordinates`, followed by an unfolding's columns."""
+        return self.coordinates
+
+    @property
+    def data(self) -> Any:
+        """The data in the form that the method takes."""
+        return self.delta
 
     @property
     def dissimilarities(self) -> Array:
@@ -130,7 +147,9 @@ class Solution:
     @property
     def stress_per_point(self) -> pd.Series:
         """Each object's share of Σw(d − d̂)². The shares add up to 1, or to 0 for a perfect fit."""
-        sums = self._per_object(self._misfits())
+        return self._shares(self._per_object(self._misfits()))
+
+    def _shares(self, sums: pd.Series) -> pd.Series:
         return (sums / sums.sum() if self.stress > 1e-12 else sums * 0).rename("share")
 
     def _misfits(self) -> Array:

@@ -1,6 +1,7 @@
 """One picture per function. Each draws on `ax`, or on a new figure, and returns the Axes."""
 
 from mdsteach.plot.captions import caption
+from mdsteach.plot.comparisons import biplot, procrustes, source_weights
 from mdsteach.plot.eigenvalues import criteria, scree
 from mdsteach.plot.evidence import dimension_choice, permutation_test, rules, stress_band
 from mdsteach.plot.grids import map_pairs, scatter_matrix
@@ -11,6 +12,7 @@ from mdsteach.plot.stress import history, stress_by_k, stress_per_point
 from mdsteach.plot.uncertainty import bootstrap, jackknife
 
 __all__ = [
+    "biplot",
     "bootstrap",
     "caption",
     "criteria",
@@ -23,10 +25,12 @@ __all__ = [
     "map3d",
     "map_pairs",
     "permutation_test",
+    "procrustes",
     "rules",
     "scatter_matrix",
     "scree",
     "shepard",
+    "source_weights",
     "stress_band",
     "stress_by_k",
     "stress_per_point",

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from mdsteach.methods.classical import ClassicalSolution
 from mdsteach.plot import style
-from mdsteach.plot.maps import segments
+from mdsteach.plot.style import segments
 
 
 def scree(

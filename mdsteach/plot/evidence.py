@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mdsteach.plot import style
-from mdsteach.plot.maps import segments
 from mdsteach.plot.stress import stress_by_k
+from mdsteach.plot.style import segments
 
 if TYPE_CHECKING:  # importing these would load numba
     from mdsteach.assess.chance import PermutationTest, StressBand

@@ -48,7 +48,7 @@ def map_pairs(
     middle, reach = (x.max(axis=0) + x.min(axis=0)) / 2, 0.65 * np.ptp(x, axis=0).max()
     limits = middle[:, None] + [-reach, reach]
     for panel, across, up in _panels(grid):
-        maps.map(frame, panel, axes=(across + 1, up + 1), groups=groups, labels=labels)
+        maps.map(fit, panel, axes=(across + 1, up + 1), groups=groups, labels=labels, title="")
         panel.set(adjustable="box", xlim=limits[across], ylim=limits[up])
         if (legend := panel.get_legend()) and across + up > 1:
             legend.remove()

@@ -32,16 +32,20 @@ class Labels(Artist):
 
     zorder = 1.5  # before the names themselves are drawn
 
-    def __init__(self, ax: Axes, points: Array, names: Iterable[object]) -> None:
+    def __init__(
+        self, ax: Axes, points: Array, names: Iterable[object], wanted: Iterable[int] | None = None
+    ) -> None:
+        """Name the `wanted` points, or all of them."""
         super().__init__()
         names = list(names)
         self._ax: Any = ax
         self._points = points
-        # Of very many names, keep a spread of those in the sparse outskirts and in the middle.
-        outermost = np.argsort(-np.linalg.norm(points - points.mean(axis=0), axis=1), kind="stable")
-        self._named = np.sort(outermost[:: -(-len(points) // _MOST)])
+        self.named = np.arange(len(points)) if wanted is None else np.array(list(wanted))
+        # Of very many names, keep a spread from the sparse outskirts to the middle.
+        outermost = np.argsort(-np.linalg.norm(points - points.mean(axis=0), axis=1)[self.named])
+        self.named = np.sort(self.named[outermost[:: -(-len(outermost) // _MOST)]])
         style = {"ha": "center", "va": "center", "size": "small", "color": INK, "zorder": 4}
-        self._texts = [
+        self.texts = [
             ax.annotate(
                 short(names[i]),
                 (points[i, 0], points[i, 1]),
@@ -52,7 +56,7 @@ class Labels(Artist):
                 in_layout=False,
                 **style,  # type: ignore[arg-type]
             )
-            for i in self._named
+            for i in self.named
         ]
         self.set_in_layout(False)
         ax.add_artist(self)
@@ -65,16 +69,16 @@ class Labels(Artist):
             flat = np.column_stack(proj3d.proj_transform(*flat.T, ax.M)[:2])
         pixels = renderer.points_to_pixels(1.0)
         spots, frame = ax.transData.transform(flat) / pixels, ax.bbox.get_points() / pixels
-        sizes = np.array([_size(text.get_text(), text.get_fontsize()) for text in self._texts])
-        choices, clear = _arrange(spots, self._named, sizes / 2, frame)
+        sizes = np.array([_size(text.get_text(), text.get_fontsize()) for text in self.texts])
+        choices, clear = _arrange(spots, self.named, sizes / 2, frame)
         inside = ((spots >= frame[0]) & (spots <= frame[1])).all(axis=1)
 
         leaders = []
         for text, i, size, choice, fits in zip(
-            self._texts, self._named, sizes, choices, clear, strict=True
+            self.texts, self.named, sizes, choices, clear, strict=True
         ):
             text.xy, text.xyann = tuple(flat[i]), _STEPS[choice] + _SIDES[choice] * size / 2
-            text.set_visible(inside[i] and (fits or len(spots) <= FEW))
+            text.set_visible(inside[i] and (fits or len(self.named) <= FEW))
             if _GAPS[choice] > _GAPS[0] and text.get_visible():
                 leaders += [spots[i], spots[i] + _STEPS[choice], (np.nan, np.nan)]
         if leaders:
@@ -112,7 +116,7 @@ def _arrange(spots: Array, named: np.ndarray, halves: Array, frame: Array) -> tu
         beside = (np.abs(centres[i, :, None] - others) < halves[i] + 8).all(axis=2).any(axis=1)
         choices[i] = best = np.argmin(10 * covered + 0.15 * beside + 0.01 * _GAPS)
         clear[i] = covered[best] == 0
-        if clear[i] or len(spots) <= FEW:
+        if clear[i] or len(named) <= FEW:
             slot = len(markers) + i
             taken_low[:, slot], taken_high[:, slot] = low[i, best], high[i, best]
     return choices, clear

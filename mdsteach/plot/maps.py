@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from mdsteach.messages import count
+from mdsteach.messages import check_choice, count
 from mdsteach.methods.solution import Solution, axis_names
-from mdsteach.plot import style
+from mdsteach.plot import overlays, style
 from mdsteach.plot.labels import FEW, Labels
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array
@@ -24,9 +24,12 @@ def map(
     axes: Sequence[int] = (1, 2),
     groups: Any = None,
     labels: bool | None = None,
+    outline: str | None = None,
     title: str | None = None,
 ) -> Axes:
     """Draw two axes of a map. A one-dimensional map is drawn along a line.
+
+    An unfolding shows its columns too, and a spherical fit its circle.
 
     Parameters
     ----------
@@ -37,14 +40,18 @@ def map(
     labels : bool, optional
         Whether to name the points; by default, if there are at most 40. Of more than 40, those
         whose names find room are named.
+    outline : {"ellipse", "hull"}, optional
+        Surround each group by its convex hull, or by the ellipse that would hold 95% of its
+        members if they were normally distributed. That is no confidence region for its mean.
     """
+    check_choice("outline", outline, (None, *overlays.OUTLINES))
     frame = coordinates_of(fit)
     on_line = frame.shape[1] == 1 and tuple(axes) == (1, 2)
     points, names = _chosen(frame, (1,) if on_line else axes, 1 if on_line else 2)
     if on_line:
         points, names = np.pad(points, ((0, 0), (0, 1))), [*names, ""]
     ax = style.prepared(ax, 6.4, 2.6 if on_line else 4.8)
-    _draw(ax, points, frame.index, groups, labels)
+    _draw(ax, fit, points, groups, labels, outline)
     room = 0.06 * np.ptp(points, axis=0).max()  # for the names; equal units would eat a margin
     ax.update_datalim([points.min(axis=0) - room, points.max(axis=0) + room])
     ax.set_aspect("equal", adjustable="datalim")
@@ -81,15 +88,17 @@ def map3d(
         ax = style.new_figure(6.4, 5.6).add_subplot(projection="3d")
     elif ax.name != "3d":
         raise ValueError("map3d needs a 3-D Axes. Make it with add_subplot(projection='3d').")
-    middle, sides = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0)
+    radius = _radius(fit)
+    box = radius * np.array([[-1] * 3, [1] * 3]) if radius else points
+    middle, sides = (box.max(axis=0) + box.min(axis=0)) / 2, np.ptp(box, axis=0)
     sides = 1.1 * np.maximum(sides, 0.45 * sides.max())
     if flat is not None:
-        _draw_flat(ax, points, flat)
-    elif len(points) <= FEW:
+        overlays.closest_flat(ax, points, flat)
+    elif len(points) <= FEW and not radius:
         feet = np.column_stack([points[:, :2], np.full(len(points), middle[2] - sides[2] / 2)])
-        segments(ax, points, feet, color=style.SKY, linewidth=1)
+        style.segments(ax, points, feet, color=style.SKY, linewidth=1)
         ax.plot(*feet.T, ".", color=style.SKY, markersize=4, zorder=1)
-    _draw(ax, points, frame.index, groups, labels)
+    _draw(ax, fit, points, groups, labels)
 
     limits = np.column_stack([middle - sides / 2, middle + sides / 2])
     ax.set(xlim=limits[0], ylim=limits[1], zlim=limits[2], proj_type="ortho")
@@ -105,16 +114,15 @@ def map3d(
 
 def coordinates_of(fit: Solution | tables.Table) -> pd.DataFrame:
     """Get a frame of coordinates from a fit, a frame or an array."""
-    frame = fit.coordinates if isinstance(fit, Solution) else tables.as_frame(fit)
+    frame = fit.all_coordinates if isinstance(fit, Solution) else tables.as_frame(fit)
     if tables.is_unlabelled(frame.columns):
         return frame.set_axis(axis_names(frame.shape[1]), axis="columns")
     return frame
 
 
-def segments(ax: Axes, starts: Array, ends: Array, **line: Any) -> None:
-    """Join each start to its end, all in one line broken by NaN."""
-    path = np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=1)
-    ax.plot(*path.reshape(-1, starts.shape[1]).T, **{"zorder": 1, **line})
+def two_axes(points: Array, axes: Sequence[int]) -> Array:
+    """Take two axes of some maps. One-dimensional maps lie along a line."""
+    return points * [1, 0] if points.shape[-1] == 1 else points[..., np.subtract(axes, 1)]
 
 
 def scatter(
@@ -135,12 +143,30 @@ def scatter(
     }
 
 
-def _draw(ax: Axes, points: Array, index: pd.Index, groups: Any, labels: bool | None) -> None:
-    drawn = scatter(ax, points, index, groups)
-    if groups is not None:
+def _draw(
+    ax: Axes, fit: Any, points: Array, groups: Any, labels: bool | None, outline: str | None = None
+) -> None:
+    """Draw and name the objects. Any points after them are an unfolding's columns."""
+    index = coordinates_of(fit).index
+    n = fit.n if isinstance(fit, Solution) else len(points)
+    drawn = scatter(ax, points[:n], index[:n], groups)
+    for dots in drawn.values() if outline else ():
+        overlays.outline(ax, np.asarray(dots.get_xydata()), str(outline), dots.get_color())
+    named: Any = range(len(points)) if labels or (labels is None and len(points) <= FEW) else ()
+    if n < len(points):
+        drawn = {"rows" if groups is None else name: dots for name, dots in drawn.items()}
+        (drawn["columns"],) = ax.plot(*points[n:].T, "D", color=style.INK, markersize=6)
+        named = named or (range(n, len(points)) if labels is None else ())
+    if groups is not None or n < len(points):
         style.legend(ax, [*drawn.values()], drawn, loc="upper left", bbox_to_anchor=(1, 1))
-    if labels or (labels is None and len(points) <= FEW):
-        Labels(ax, points, index)
+    if named:
+        Labels(ax, points, index, named)
+    if _radius(fit):
+        overlays.sphere(ax, _radius(fit))
+
+
+def _radius(fit: Any) -> float:
+    return getattr(fit, "radius", 0.0) if isinstance(fit, Solution) else 0.0
 
 
 def _chosen(frame: pd.DataFrame, axes: Sequence[int], wanted: int) -> tuple[Array, list[str]]:
@@ -162,18 +188,3 @@ def _chosen(frame: pd.DataFrame, axes: Sequence[int], wanted: int) -> tuple[Arra
 
 def _title(fit: Solution | tables.Table) -> str:
     return f"{fit.method}, stress-1 {fit.stress:.1%}" if isinstance(fit, Solution) else ""
-
-
-def _draw_flat(ax: Axes, points: Array, flat: int) -> None:
-    if flat not in (1, 2):
-        raise ValueError(f"flat={flat!r} is not known. Choose 1 for a line or 2 for a plane.")
-    centre = points.mean(axis=0)
-    basis = np.linalg.svd(points - centre, full_matrices=False)[2][:flat]
-    scores = (points - centre) @ basis.T
-    ticks = np.linspace(scores.min(axis=0), scores.max(axis=0), 7)
-    for along in range(flat):
-        starts, ends = ticks.copy(), ticks.copy()
-        starts[:, along], ends[:, along] = ticks[0, along], ticks[-1, along]
-        grid = centre + starts @ basis, centre + ends @ basis
-        segments(ax, *grid, color=style.GREY, linewidth=0.7)
-    segments(ax, points, centre + scores @ basis, color=style.RED, linewidth=0.8)

@@ -42,6 +42,7 @@ def heatmap(
     ax = style.prepared(ax, 6.6, 5.6)
     colours = colormaps["RdBu" if signed else "Blues"].with_extremes(bad=style.GREY)
     image = ax.imshow(values, colours, vmin=-top if signed else 0, vmax=top, interpolation="none")
+    ax.set_aspect("equal" if values.shape[0] == values.shape[1] else "auto")
     if colorbar:
         ax.figure.colorbar(image, ax=ax, shrink=0.8)
     if max(values.shape) <= 15:

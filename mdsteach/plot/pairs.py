@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from mdsteach.assess.errors import largest_error, triangle_sides
@@ -14,6 +13,7 @@ from mdsteach.proximity.dissimilarities import Delta
 
 #: More dots than this only blacken the picture, so a seeded sample of this size is drawn.
 _MOST_DOTS = 10_000
+_MOST_LINES = 60
 
 
 def fitted(fit: Solution, ax: Axes | None = None) -> Axes:
@@ -35,19 +35,16 @@ def shepard(fit: Solution, ax: Axes | None = None) -> Axes:
     """Plot map distance against dissimilarity, with the fitted transformation as a line.
 
     For an ordinal fit the line is a step function; under tertiary ties, that of the ties' means.
+    Sources or rows with their own transformations get a line each, up to 60.
     """
     ax = style.prepared(ax, 5.2, 4.4)
     shown, note = _sample(fit)
-    delta, dhat = fit.dissimilarities[shown], fit.disparities[shown]
-    _dots(ax, delta, fit.distances[shown])
-    if fit.ties == "tertiary":
-        pairs = pd.DataFrame({"w": 1.0 if fit.weights is None else fit.weights[shown], "sum": dhat})
-        sums = pairs.assign(sum=pairs["w"] * dhat).groupby(delta).transform("sum")
-        dhat = (sums["sum"] / sums["w"]).to_numpy()
-    # An ordinal d̂ rises with δ, so sorting each on its own also settles the order within ties.
-    ordinal = fit.transform == "ordinal"
-    curve = np.sort(delta), np.sort(dhat) if ordinal else dhat[np.argsort(delta)]
-    ax.plot(*curve, color=style.RED, linewidth=2, drawstyle="steps-post" if ordinal else "default")
+    _dots(ax, fit.dissimilarities[shown], fit.distances[shown])
+    part, ordinal = shown // (len(fit.distances) // fit.parts), fit.transform == "ordinal"
+    look: dict[str, Any] = {"linewidth": 2} if fit.parts == 1 else {"linewidth": 0.8, "alpha": 0.6}
+    for each in np.unique(part)[:_MOST_LINES]:
+        curve = _curve(fit, shown[part == each])
+        ax.plot(*curve, color=style.RED, drawstyle="steps-post" if ordinal else "default", **look)
     ax.set_xlim(left=0)
     ax.set_ylim(bottom=0)
     return style.titled(
@@ -69,6 +66,17 @@ def triangles(delta: Delta, ax: Axes | None = None) -> Axes:
     ax.set_xlim(right=2 * ax.get_ylim()[1])
     title = f"Broken triangles: {sides.broken.sum():,} of {len(sides.broken):,}"
     return style.titled(ax, title, "sum of the two shorter sides", "longest side")
+
+
+def _curve(fit: Solution, pairs: np.ndarray) -> tuple[Array, Array]:
+    """Trace the disparities of some pairs that share a transformation."""
+    delta, dhat = fit.dissimilarities[pairs], fit.disparities[pairs]
+    if fit.ties == "tertiary":
+        w = np.ones(len(pairs)) if fit.weights is None else fit.weights[pairs]
+        tie = np.unique(delta, return_inverse=True)[1]
+        dhat = (np.bincount(tie, w * dhat) / np.bincount(tie, w))[tie]
+    # An ordinal d̂ rises with δ, so sorting each on its own also settles the order within ties.
+    return np.sort(delta), np.sort(dhat) if fit.transform == "ordinal" else dhat[np.argsort(delta)]
 
 
 def _sample(fit: Solution) -> tuple[np.ndarray, str]:

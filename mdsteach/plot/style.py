@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+
+from mdsteach.proximity.condensed import Array
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -50,6 +53,12 @@ def whole_ticks(ax: Axes) -> None:
     ax.xaxis.set_major_locator(
         MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
     )
+
+
+def segments(ax: Axes, starts: Array, ends: Array, **line: Any) -> None:
+    """Join each start to its end, all in one line broken by NaN."""
+    path = np.stack([starts, ends, np.full(starts.shape, np.nan)], axis=1)
+    ax.plot(*path.reshape(-1, starts.shape[1]).T, **{"zorder": 1, **line})
 
 
 def guide(ax: Axes, y: float, text: str) -> None:

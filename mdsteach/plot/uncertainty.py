@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 
-from mdsteach.plot import maps, style
-from mdsteach.proximity.condensed import Array
+from mdsteach.plot import maps, overlays, style
 
 if TYPE_CHECKING:  # importing these would load numba
     from mdsteach.assess.bootstrap import Bootstrap
@@ -21,10 +20,10 @@ def jackknife(
 ) -> Axes:
     """Draw the map, with spokes to the places that each object took when another was left out."""
     ax = maps.map(result.fit, ax, axes=axes, title=f"Jackknife, stability {result.stability:.3f}")
-    home = _flat(result.fit.points, axes)
+    home = maps.two_axes(result.fit.points, axes)
     worst = np.argsort(-result.table["influence"].to_numpy())[: max(_MOST_PLACES // len(home), 1)]
-    places = _flat(result.maps[worst], axes).reshape(-1, 2)
-    maps.segments(ax, np.tile(home, (len(worst), 1)), places, color=style.RED, linewidth=0.7)
+    places = maps.two_axes(result.maps[worst], axes).reshape(-1, 2)
+    style.segments(ax, np.tile(home, (len(worst), 1)), places, color=style.RED, linewidth=0.7)
     ax.plot(*places.T, ".", color=style.RED, markersize=3, zorder=1)
     return _with_clear_names(ax)
 
@@ -35,23 +34,18 @@ def bootstrap(
     """Draw the map, with each object's resampled places and confidence region."""
     ax = maps.map(result.fit, ax, axes=axes, title=f"Bootstrap, {result.level:.0%} regions")
     ax.lines[0].remove()  # each object gets a marker of its own instead
-    home, angles = _flat(result.fit.points, axes), np.linspace(0, 2 * np.pi, 61)
-    places = _flat(result.maps[: min(_MOST_PLACES // len(home), 200)], axes)
+    home = maps.two_axes(result.fit.points, axes)
+    places = maps.two_axes(result.maps[: min(_MOST_PLACES // len(home), 200)], axes)
     if result.fit.k == 1:  # intervals, drawn as slim ellipses so that they can be told apart
         shapes = np.abs(result.regions((1,))) * np.diag([1, 0.2])
     else:
         shapes = result.regions(axes)
-    for i, outline in enumerate(home[:, :, None] + shapes @ [np.cos(angles), np.sin(angles)]):
+    for i, outline in enumerate(home[:, :, None] + shapes @ overlays.CIRCLE):
         look = style.group_style(i)
         ax.plot(*places[:, i].T, ".", color=look["color"], markersize=2, alpha=0.35, zorder=1)
         ax.plot(*outline, color=look["color"], linewidth=1.3, zorder=1)
         ax.plot(*home[i], markersize=7.5, markeredgecolor="white", zorder=3, **look)
     return _with_clear_names(ax)
-
-
-def _flat(points: Array, axes: tuple[int, int]) -> Array:
-    """Take two axes of some maps. One-dimensional maps lie along a line."""
-    return points * [1, 0] if points.shape[-1] == 1 else points[..., np.subtract(axes, 1)]
 
 
 def _with_clear_names(ax: Axes) -> Axes:

@@ -68,7 +68,7 @@ def distances(
     if not x.size:
         raise ValueError("The table has no columns. Give it at least one numeric variable.")
     if standardize:
-        x = _standardized(x, frame)
+        x = standardized(x, frame)
     if metric in _R_METRICS:
         return Dissimilarities(_as_r_dist(x, metric, p), labels)
     tables.require_complete(frame, x, f"the {metric} metric")
@@ -79,12 +79,18 @@ def distances(
     return Dissimilarities(pdist(x, metric), labels)
 
 
-def _standardized(x: Array, frame: pd.DataFrame) -> Array:
+def arcs(chords: Array) -> Array:
+    """Turn straight distances through the unit sphere into distances over its surface."""
+    return 2 * np.arcsin(np.minimum(chords / 2, 1.0))
+
+
+def standardized(x: Array, frame: pd.DataFrame) -> Array:
+    """Give each column mean 0 and standard deviation 1, passing over missing values."""
     flat = ~(np.fmax.reduce(x) - np.fmin.reduce(x) > 1e-14 * np.fmax.reduce(np.abs(x)))
     if flat.any():
         raise ValueError(
-            f"Column {listing(frame.columns[flat])} does not vary, so it cannot be "
-            "standardized. Drop it."
+            f"Column {listing(frame.columns[flat])} does not vary, so it cannot tell "
+            "the objects apart. Drop it."
         )
     return (x - np.nanmean(x, axis=0)) / np.nanstd(x, axis=0, ddof=1)
 

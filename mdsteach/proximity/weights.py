@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 
 from mdsteach.messages import count, listing
 from mdsteach.proximity import tables
-from mdsteach.proximity.condensed import Array, square
+from mdsteach.proximity.condensed import Array, reordered, square
 from mdsteach.proximity.dissimilarities import (
     Dissimilarities,
     pair_name,
@@ -19,6 +19,13 @@ def pair_weights(delta: Dissimilarities, weights: tables.Table | None) -> Array 
     """Check the user's weights and give missing pairs weight 0. None means all are equal."""
     if weights is None and not delta.n_missing:
         return None
+    values = known_weights(delta, weights)
+    _check_connected(values > 0, delta)
+    return values
+
+
+def known_weights(delta: Dissimilarities, weights: tables.Table | None) -> Array:
+    """Give every pair its weight, whether or not the known pairs join up."""
     values = np.ones_like(delta.values) if weights is None else _read(weights, delta)
     values[np.isnan(delta.values)] = 0.0
     if np.isnan(values).any():
@@ -26,24 +33,26 @@ def pair_weights(delta: Dissimilarities, weights: tables.Table | None) -> Array 
             f"The weight of {pair_name(delta.labels, np.isnan(values).argmax())} is missing. "
             "Give it a number; 0 leaves the pair out."
         )
-    _check_connected(values > 0, delta)
     if not (delta.values[values > 0] > 0).any():
         raise ValueError(
-            "Every pair with a positive weight has dissimilarity zero, so there is nothing to "
-            "map. Give weight to some pairs that differ."
+            "No pair has both a positive weight and a positive dissimilarity, so there is "
+            "nothing to map. Give weight to some pairs that differ."
         )
     return values
 
 
-def inverse_power_weights(values: Array, power: float) -> Array:
-    """Compute w = δ^−power, kept finite by capping it at a million times that of the median δ."""
-    floor = np.median(values[values > 0]) * 1e-6 ** (1 / max(power, 1))
+def inverse_power_weights(values: Array, power: float, like: Array | None = None) -> Array:
+    """Compute w = δ^−power, capped at a million times the median pair's (in `like`, if given)."""
+    like = values if like is None else like
+    floor = np.median(like[like > 0]) * 1e-6 ** (1 / max(power, 1))
     return np.fmax(values, floor) ** -power
 
 
 def _read(weights: tables.Table, delta: Dissimilarities) -> Array:
-    if isinstance(weights, Dissimilarities):
-        weights = weights.to_frame()
+    if isinstance(weights, Dissimilarities):  # it may cover more objects than are being fitted
+        places = pd.Series(range(weights.n), weights.labels)
+        order = tables.one_per_row(places, delta.labels, "the weights").to_numpy()
+        return reordered(weights.values, order)
     if np.ndim(weights) == 2 and np.shape(weights) == (delta.n, delta.n):
         # 1 / δ is a natural thing to pass, and its infinite diagonal belongs to no pair.
         matrix, labels = tables.square_matrix(weights, any_diagonal=True)

@@ -141,7 +141,7 @@ ISLAND = squareform(np.equal.outer(*[np.arange(12) < 2] * 2), checks=False)
     ("options", "message"),
     [
         ({"weights": ISLAND}, "2 disconnected groups.*'Hitler', 'Mussolini' to.*Add"),
-        ({"weights": np.zeros(66)}, "12 disconnected groups"),
+        ({"weights": np.zeros(66)}, "nothing to map"),
         ({"weights": -np.ones(66)}, "weight of 'Hitler' and 'Mussolini' is negative"),
         ({"weights": np.full(66, np.nan)}, "weight of 'Hitler' and 'Mussolini' is missing"),
         ({"weights": np.ones(12)}, "12 × 12 table or a condensed vector of 66"),

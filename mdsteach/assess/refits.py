@@ -1,0 +1,53 @@
+"""Repeat a fit of any model on changed data, one fit at a time."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mdsteach.messages import MDSWarning
+from mdsteach.methods.solution import Solution
+from mdsteach.proximity.condensed import Array, reordered
+from mdsteach.proximity.dissimilarities import Dissimilarities
+
+
+def check_defaults(k: int, transform: object, ties: str) -> None:
+    """Refuse options that a fit has already settled."""
+    if (k, transform, ties) != (2, "ratio", "primary"):
+        raise ValueError(
+            "A fit brings its own k, transform and ties. Leave them out, or pass the data."
+        )
+
+
+def refit(fit: Solution, data: Any, n_starts: int | None = None) -> Solution:
+    """Fit other data as `fit` was fitted, but perhaps from fewer starts."""
+    assert fit.recipe is not None
+    fewer = {"n_starts": n_starts} if n_starts and "n_starts" in fit.recipe.keywords else {}
+    with warnings.catch_warnings(action="ignore", category=MDSWarning):
+        return fit.recipe(data, **fewer)
+
+
+def shuffled(fit: Solution, rng: np.random.Generator) -> Any:
+    """Deal a fit's values out at random: within each source, or each row of a preference table."""
+    data = fit.data
+    rows = fit.n if isinstance(data, pd.DataFrame) else fit.parts
+    values, known = fit.dissimilarities.reshape(rows, -1).copy(), ~np.isnan(fit.disparities)
+    for row, used in zip(values, known.reshape(rows, -1), strict=True):
+        row[used] = rng.permutation(row[used])
+    if isinstance(data, pd.DataFrame):
+        return pd.DataFrame(values, *data.axes)
+    tables = [Dissimilarities(row, fit.labels) for row in values]
+    return dict(zip(data, tables, strict=True)) if isinstance(data, dict) else tables[0]
+
+
+def map_without(fit: Solution, left_out: int) -> Array:
+    """Fit again without one object (for unfolding, one row), and return the others' places."""
+    data, kept = fit.data, np.delete(np.arange(fit.n), left_out)
+
+    def rest(delta: Dissimilarities) -> Dissimilarities:
+        return Dissimilarities(reordered(delta.values, kept), fit.labels[kept])
+
+    if isinstance(data, dict):
+        return refit(fit, {name: rest(delta) for name, delta in data.items()}).points
+    return refit(fit, data.iloc[kept] if isinstance(data, pd.DataFrame) else rest(data)).points

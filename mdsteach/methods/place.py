@@ -1,0 +1,118 @@
+"""Put new objects on a map that stays as it is."""
+
+import numpy as np
+import pandas as pd
+
+from mdsteach.engine.anchored import Anchored, Given
+from mdsteach.engine.loop import majorize
+from mdsteach.messages import listing
+from mdsteach.methods.classical import ClassicalSolution
+from mdsteach.methods.smacof import SammonSolution
+from mdsteach.methods.solution import Solution, axis_names
+from mdsteach.proximity import tables
+from mdsteach.proximity.condensed import Array, object_sums
+from mdsteach.proximity.weights import inverse_power_weights
+
+#: New objects are placed in batches of about this many pairs.
+_BATCH_PAIRS = 50_000
+
+
+def place(fit: Solution, delta: tables.Table) -> pd.DataFrame:
+    """Find coordinates for new objects, from their dissimilarities to the objects of a fit.
+
+    A classical fit uses Gower's (1968) formula, which matches projecting on to principal
+    components. A stress fit passes δ through its fitted transformation, and puts each new object
+    where its own stress is least. Sammon's weights carry over; weights that you gave do not.
+
+    Parameters
+    ----------
+    fit : Solution
+        From `classical`, `smacof`, `nonmetric` or `sammon`.
+    delta : frame, series or array
+        A row for each new object, and a column for each of the fit's objects, matched by label.
+        A stress fit allows NaN, so long as each row keeps more than k values.
+
+    Examples
+    --------
+    >>> import mdsteach as mds
+    >>> roads = mds.datasets.load("eurodist").to_frame()
+    >>> fit = mds.smacof(roads.drop(index="Paris", columns="Paris"))
+    >>> mds.place(fit, roads.loc[["Paris"]]).shape
+    (1, 2)
+    """
+    if type(fit) not in (Solution, ClassicalSolution, SammonSolution):
+        raise ValueError(
+            "New objects can be placed on a fit from classical, smacof, nonmetric or sammon. "
+            "For other models, add them to the data and fit again."
+        )
+    frame = _rows(delta, fit.labels)
+    values = tables.numbers(frame)
+    if (values < 0).any():
+        cell = tables.cell_name(frame, *np.argwhere(values < 0)[0])
+        raise ValueError(f"The dissimilarity in {cell} is negative. Correct it, or write NaN.")
+    if isinstance(fit, ClassicalSolution):
+        tables.require_complete(frame, values, "placing on a classical map")
+        points = _projected(
+            fit.points,
+            object_sums(fit.corrected(fit.dissimilarities) ** 2) / fit.n,
+            fit.corrected(values),
+        )
+    else:
+        few = (~np.isnan(values)).sum(axis=1) <= fit.k
+        if few.any():
+            raise ValueError(
+                f"Row {listing(frame.index[few])} has too few values to fix a place. "
+                f"Give it at least {fit.k + 1}."
+            )
+        batches = np.array_split(values, min(1 + values.size // _BATCH_PAIRS, len(values)))
+        points = np.concatenate([_least_stress(fit, batch) for batch in batches])
+    return pd.DataFrame(points, frame.index, axis_names(fit.k))
+
+
+def _rows(delta: tables.Table, labels: pd.Index) -> pd.DataFrame:
+    """Read the new objects' rows, with the columns in the fit's order."""
+    if isinstance(delta, (pd.Series, dict)):
+        delta = pd.Series(delta).to_frame().T
+    is_frame = isinstance(delta, pd.DataFrame)
+    frame = delta if is_frame else tables.as_frame(np.atleast_2d(delta))
+    if not len(frame):
+        raise ValueError("There are no new objects. Give a row for each.")
+    columns = pd.Series(range(frame.shape[1]), frame.columns) if is_frame else range(frame.shape[1])
+    order = tables.one_per_row(columns, labels, "the new objects' columns")
+    return frame.iloc[:, order.to_numpy()].set_axis(labels, axis="columns")
+
+
+def _projected(x: Array, mean_squares: Array, delta: Array) -> Array:
+    """Gower's formula: ½ (each old object's mean δ² − its new δ²) X Λ⁻¹."""
+    sizes = (x**2).sum(axis=0)
+    return (mean_squares - delta**2) @ x / (2 * np.where(sizes > 0, sizes, np.inf))
+
+
+def _least_stress(fit: Solution, delta: Array) -> Array:
+    weights = (~np.isnan(delta)).astype(float)
+    if isinstance(fit, SammonSolution):
+        weights *= inverse_power_weights(delta, 1, fit.dissimilarities)
+    unit = np.abs(fit.points).max()
+    x, targets = fit.points / unit, np.nan_to_num(_transformed(fit, delta)) / unit
+
+    # Start where Gower's formula says, and on each side of that along every axis.
+    filled = np.where(weights > 0, targets, np.average(targets, 1, weights, keepdims=True))
+    first = _projected(x, (x**2).sum(axis=1), filled)
+    sides = np.concatenate([np.zeros((1, fit.k)), np.eye(fit.k), -np.eye(fit.k)])
+    starts = first + sides[:, None] * filled.mean(axis=1, keepdims=True)
+    plugs = Anchored(x.T, weights), Given(targets, weights)
+    runs = majorize(*plugs, starts.reshape(-1, fit.k, 1), max_iter=3000, tol=1e-10)
+    return unit * runs.parameters[runs.best(len(delta)), :, 0]
+
+
+def _transformed(fit: Solution, delta: Array) -> Array:
+    """Read δ off the Shepard diagram's line, continued in proportion beyond its ends."""
+    if fit.transform == "ratio":
+        return delta
+    known = ~np.isnan(fit.disparities)
+    levels, level = np.unique(fit.dissimilarities[known], return_inverse=True)
+    # The map was fitted to disparities this much larger than the ones closest to it.
+    curve = np.bincount(level, fit.disparities[known]) / np.bincount(level) / (1 - fit.stress**2)
+    inside = np.clip(delta, levels[0], levels[-1])
+    beyond = np.divide(delta, inside, out=np.ones(delta.shape), where=inside > 0)
+    return np.interp(inside, levels, curve) * beyond

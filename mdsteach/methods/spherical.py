@@ -1,0 +1,108 @@
+"""A map on a circle or a sphere."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from mdsteach.engine import sphere, starts
+from mdsteach.engine.loop import settle
+from mdsteach.engine.orientation import axis_signs
+from mdsteach.engine.transformations import Regression
+from mdsteach.messages import check_choice
+from mdsteach.methods.checks import check_k
+from mdsteach.methods.fitting import OneTable, Seed, Settings, checked
+from mdsteach.methods.solution import Solution, read_only
+from mdsteach.proximity import tables
+from mdsteach.proximity.condensed import Array
+from mdsteach.proximity.dissimilarities import Delta, as_dissimilarities
+from mdsteach.proximity.metrics import arcs
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SphericalSolution(Solution):
+    """A `Solution` whose points are `radius` from the origin. `distance` says what d measures."""
+
+    radius: float
+    distance: str
+
+    @cached_property
+    def distances(self) -> Array:
+        chords = pdist(self.points)
+        return read_only(
+            chords if self.distance == "chord" else self.radius * arcs(chords / self.radius)
+        )
+
+    def _facts(self) -> dict[str, str]:
+        return {"distance": self.distance, "radius": f"{self.radius:.4g}"} | super()._facts()
+
+
+def spherical(
+    delta: Delta,
+    k: int = 2,
+    *,
+    distance: str = "chord",
+    transform: str | Regression = "ratio",
+    ties: str = "primary",
+    weights: tables.Table | None = None,
+    n_starts: int | None = None,
+    rng: Seed = 0,
+    max_iter: int = 3000,
+    tol: float = 1e-7,
+) -> SphericalSolution:
+    """Find the best map whose points lie exactly on a circle or sphere, and its radius.
+
+    Parameters
+    ----------
+    k : int
+        The dimension of the surrounding space: 2 for a circle, 3 for a globe.
+    distance : {"chord", "great_circle"}
+        Measure straight through the sphere, or along its surface.
+    delta, transform, ties, weights, n_starts, rng, max_iter, tol
+        As for `smacof`.
+
+    Examples
+    --------
+    >>> import mdsteach as mds
+    >>> flights = mds.datasets.great_circles(mds.datasets.load("world_cities"))
+    >>> round(mds.spherical(flights, k=3, distance="great_circle").radius)
+    6371
+    """
+    check_choice("distance", distance, ("chord", "great_circle"))
+    delta, settings = (
+        as_dissimilarities(delta),
+        Settings(transform, ties, n_starts, rng, max_iter, tol),
+    )
+    check_k(k, delta.n)
+    if k == 1:
+        raise ValueError("k is the surrounding space. Use k=2 for a circle or k=3 for a globe.")
+    problem, on_surface = OneTable(delta, weights, settings), distance == "great_circle"
+    model, (ranks,) = sphere.OnSphere(delta.n, on_surface, problem.w), problem.ranks
+
+    first = sphere.spherical_start(starts.completed(problem.data[0], ranks), k, on_surface, ranks)
+    first = starts.signed(first[None], problem.ranks)
+    shakes = starts.noise(settings.starts(problem.transformation, 4), k, problem.ranks, problem.rng)
+    strengths = (
+        np.resize([0.3, 0.6, 1.2, 5], len(shakes) - 1)[:, None, None] * first.std(axis=2).max()
+    )
+    x = np.concatenate(
+        [starts.unstuck(first, problem.data, shakes[:1]), first + strengths * shakes[1:]]
+    )
+    best, facts = settings.run(model, problem.transformation, sphere.directions(x))
+
+    (shape,), radius = settle(model, problem.transformation, best)
+    points = radius.item() * sphere.directions(best[0]).T
+    points = points @ np.linalg.eigh(np.cov(points.T))[1][:, ::-1]  # turned, but not centred
+    solution = SphericalSolution(
+        method="Spherical scaling",
+        delta=delta,
+        points=points * axis_signs(points, problem.by_label),
+        weights=problem.weights,
+        radius=radius.item(),
+        distance=distance,
+        recipe=settings.recipe(spherical, k=k, distance=distance, weights=problem.given),
+        _shape=shape,
+        **facts,
+    )
+    return checked(solution)
