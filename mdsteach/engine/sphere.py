@@ -22,12 +22,12 @@ class OnSphere:
     """Each point is a direction. Stress ignores size, so the radius can be settled at the end."""
 
     def __init__(self, n: int, great_circle: bool, weights: Array | None) -> None:
-        self.n_pairs, self._great_circle, self._weights = n * (n - 1) // 2, great_circle, weights
+        self.n_pairs, self.great_circle, self._weights = n * (n - 1) // 2, great_circle, weights
         self._totals = FreePoints(n, weights).totals
 
     def distances(self, x: Array, active: Mask, d: Array) -> None:
         kernels.pair_distances(directions(x), active, d)
-        if self._great_circle:
+        if self.great_circle:
             d[active] = arcs(d[active])
 
     def improve(self, x: Array, d: Array, dhat: Array, active: Mask) -> Array:
@@ -35,7 +35,7 @@ class OnSphere:
         u, w = directions(x), self._weights
         excess = dhat / best_size(d, dhat, w)[:, None] - d
         # Along the surface, uᵢ − uⱼ has length sin(angle), and is a chord's gradient times d.
-        pulls = kernels.pulls(u, np.sin(d) if self._great_circle else d, excess, w, active)
+        pulls = kernels.pulls(u, np.sin(d) if self.great_circle else d, excess, w, active)
         step = (pulls - u * (pulls * u).sum(axis=1, keepdims=True)) / self._totals
 
         # The surface is curved, so a full step may overshoot: halve it until it does not.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from mdsteach.engine import sphere, starts
-from mdsteach.engine.loop import settle
+from mdsteach.engine.loop import majorize, settle
 from mdsteach.engine.orientation import axis_signs
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice
@@ -78,18 +78,9 @@ def spherical(
     if k == 1:
         raise ValueError("k is the surrounding space. Use k=2 for a circle or k=3 for a globe.")
     problem, on_surface = OneTable(delta, weights, settings), distance == "great_circle"
-    model, (ranks,) = sphere.OnSphere(delta.n, on_surface, problem.w), problem.ranks
-
-    first = sphere.spherical_start(starts.completed(problem.data[0], ranks), k, on_surface, ranks)
-    first = starts.signed(first[None], problem.ranks)
-    shakes = starts.noise(settings.starts(problem.transformation, 4), k, problem.ranks, problem.rng)
-    strengths = (
-        np.resize([0.3, 0.6, 1.2, 5], len(shakes) - 1)[:, None, None] * first.std(axis=2).max()
-    )
-    x = np.concatenate(
-        [starts.unstuck(first, problem.data, shakes[:1]), first + strengths * shakes[1:]]
-    )
-    best, facts = settings.run(model, problem.transformation, sphere.directions(x))
+    model = sphere.OnSphere(delta.n, on_surface, problem.w)
+    x = _starts(model, problem, k, settings.starts(problem.transformation, 4))
+    best, facts = settings.run(model, problem.transformation, x)
 
     (shape,), radius = settle(model, problem.transformation, best)
     points = radius.item() * sphere.directions(best[0]).T
@@ -106,3 +97,25 @@ def spherical(
         **facts,
     )
     return checked(solution)
+
+
+def _starts(model: sphere.OnSphere, problem: OneTable, k: int, count: int) -> Array:
+    """Start classically on the best sphere, then from shaken copies, some of them squeezed.
+
+    Points cannot pass each other on a circle, but they can with a dimension to spare.
+    """
+    ranks = problem.ranks
+    complete = starts.completed(problem.data[0], ranks[0])
+    first = starts.signed(
+        sphere.spherical_start(complete, k, model.great_circle, ranks[0])[None], ranks
+    )
+    shakes = starts.noise(count, k + 1, ranks, problem.rng)
+    strengths = np.resize([0.3, 0.6, 1.2], count)[:, None, None] * first.std(axis=2).max()
+    wide = np.pad(first, ((0, 0), (0, 1), (0, 0))) + strengths * shakes
+    if count > 1:
+        loose = majorize(
+            model, problem.transformation, wide[1::2], max_iter=40, tol=1e-4
+        ).parameters
+        wide[1::2] = np.linalg.eigh(loose @ loose.mT)[1][:, :, ::-1].mT @ loose
+    wide[:1, :k] = starts.unstuck(first, problem.data, shakes[:1, :k])
+    return sphere.directions(wide[:, :k])

@@ -71,6 +71,8 @@ GAPPY = np.where(np.arange(91) == 3, np.nan, OWN.values)
         lambda: explore.power(table=CLOUD, by=[0, 1, 2, 3, 4, 5, 6] * 2),
         lambda: explore.plane(CLOUD),
         lambda: explore.by_hand(GAPPY),
+        lambda: explore.globe(OWN),
+        lambda: explore.sources({1: GAPPY, 2: mds.distances(CLOUD * [3, 1, 1]), 3: GAPPY**2}),
         lambda: explore.rigid_motions(GAPPY),
         lambda: explore.descent(GAPPY),
         lambda: explore.dimension_rules(GAPPY),
