@@ -37,6 +37,15 @@ def jobs(n):
         yield f"smacof, {transform}", partial(mds.smacof, delta, transform=transform)
     yield "smacof, missing pairs", partial(mds.smacof, gappy)
     yield "sammon", partial(mds.sammon, delta)
+    sources = {power: delta.values**power for power in (0.8, 1, 1.2)}
+    yield "indscal, 3 sources", partial(mds.indscal, sources)
+    yield (
+        "unfold, ordinal by row, 20 columns",
+        partial(mds.unfold, table**2, transform="ordinal", by_row=True),
+    )
+    yield "constrained", partial(mds.constrained, delta, fit.points)
+    yield "spherical", partial(mds.spherical, delta, 3, distance="great_circle")
+    yield "place, 20 objects", partial(mds.place, mds.smacof(delta), delta.to_frame().head(20))
     yield "choose_dimension", partial(mds.choose_dimension, delta)
     yield "permutation_test, 19 shuffles", partial(mds.permutation_test, delta, n_resamples=19)
     yield "bootstrap, 5 groups", partial(mds.bootstrap, table[:, :3], np.arange(n) % 5)

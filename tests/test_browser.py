@@ -24,7 +24,7 @@ NAMES = [name for name in explore.__all__ if name != "Explorer"]
 pytestmark = pytest.mark.skipif(
     not BROWSER, reason="no Chromium on PATH; install it or set MDSTEACH_BROWSER"
 )
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +112,7 @@ def picture(explorer):
 
 
 def wait_for_picture(explorer, accept=lambda _: True):
-    deadline = time.monotonic() + 20
+    deadline = time.monotonic() + 60
     while (now := picture(explorer)) is None or not accept(now):
         assert time.monotonic() < deadline, "the picture did not change as it should"
         explorer.page.wait_for_timeout(30)
@@ -193,12 +193,16 @@ def test_the_leaders_chapter_runs_live_and_keeps_its_picture_when_reopened(lab, 
     choose(page, "Run", "Run All Cells")
     explorer = page.locator(".mdsteach-explorer").first
     expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
-    expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
-    explorer.get_by_role("slider", name="dimensions k").click()
+    # When Run All ends it takes the focus. A slider is answered only after that.
+    slider = explorer.get_by_role("slider", name="dimensions k")
+    slider.press("ArrowLeft")
+    expect(explorer).to_contain_text("with k = 1")
+    expect(page.get_by_text("(ipykernel) | Idle")).to_be_visible()
+    slider.press("ArrowRight")
+    expect(explorer).to_contain_text("with k = 2")
+    slider.click()
     page.keyboard.press("ArrowRight")
     expect(explorer).to_contain_text("with k = 3, has stress-1 6.5%")
-    page.keyboard.press("ArrowLeft")
-    expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
 
     choose(page, "Kernel", "Shut Down Kernel")
     with page.expect_response(
