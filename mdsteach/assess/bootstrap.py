@@ -17,7 +17,7 @@ from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array, Indices
-from mdsteach.proximity.dissimilarities import Dissimilarities
+from mdsteach.proximity.dissimilarities import Dissimilarities, pair_name
 from mdsteach.proximity.mahalanobis import Groups, group_means, split_groups, whitened_means
 from mdsteach.proximity.metrics import distances
 
@@ -39,13 +39,14 @@ class Bootstrap(Report):
         """The standard deviation of each coordinate over the resamples."""
         return pd.DataFrame(self.maps.std(axis=0, ddof=1), *self.fit.coordinates.axes)
 
-    def regions(self, axes: tuple[int, ...] = (1, 2)) -> Array:
+    def regions(self, axes: tuple[int, ...] | None = None) -> Array:
         """Give each object's confidence ellipse on some axes, as a matrix M (n × axes × axes).
 
-        The ellipse is the object's place plus Mu, for all u of length at most 1. It has the shape
-        of the resampled places, and is just large enough to hold the share `level` of them.
+        By default the axes are the first two. The ellipse is the object's place plus Mu, for all u
+        of length at most 1. It has the shape of the resampled places, and is just large enough to
+        hold the share `level` of them.
         """
-        chosen = np.subtract(axes, 1)
+        chosen = np.arange(min(self.fit.k, 2)) if axes is None else np.subtract(axes, 1)
         shifts = (self.maps - self.fit.points)[:, :, chosen].swapaxes(0, 1)
         directions, sizes, turned = np.linalg.svd(shifts.swapaxes(1, 2), full_matrices=False)
         lengths = np.linalg.norm(turned * (sizes > 1e-9 * sizes[:, :1])[:, :, None], axis=1)
@@ -107,7 +108,12 @@ def bootstrap(
             [rows[generator.integers(len(rows), size=len(rows))] for rows in strata]
         )
         try:
-            return measure(rows)
+            values = measure(rows)
+            if np.isnan(values).any():
+                raise ValueError(
+                    f"{pair_name(labels, np.isnan(values).argmax())} have no dissimilarity."
+                )
+            return values
         except ValueError as error:
             raise ValueError(
                 f"There are too few individuals to resample. In one resample: {error}"

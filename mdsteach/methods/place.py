@@ -11,6 +11,7 @@ from mdsteach.methods.smacof import SammonSolution
 from mdsteach.methods.solution import Solution, axis_names
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array, object_sums
+from mdsteach.proximity.dissimilarities import Dissimilarities
 from mdsteach.proximity.weights import inverse_power_weights
 
 #: New objects are placed in batches of about this many pairs.
@@ -52,11 +53,9 @@ def place(fit: Solution, delta: tables.Table) -> pd.DataFrame:
         raise ValueError(f"The dissimilarity in {cell} is negative. Correct it, or write NaN.")
     if isinstance(fit, ClassicalSolution):
         tables.require_complete(frame, values, "placing on a classical map")
-        points = _projected(
-            fit.points,
-            object_sums(fit.corrected(fit.dissimilarities) ** 2) / fit.n,
-            fit.corrected(values),
-        )
+        mean_squares = object_sums(fit.corrected(fit.dissimilarities) ** 2) / fit.n
+        # A correction leaves an object at 0 from itself.
+        points = _projected(fit.points, mean_squares, fit.corrected(values) * (values > 0))
     else:
         few = (~np.isnan(values)).sum(axis=1) <= fit.k
         if few.any():
@@ -71,6 +70,8 @@ def place(fit: Solution, delta: tables.Table) -> pd.DataFrame:
 
 def _rows(delta: tables.Table, labels: pd.Index) -> pd.DataFrame:
     """Read the new objects' rows, with the columns in the fit's order."""
+    if isinstance(delta, Dissimilarities):
+        delta = delta.to_frame()
     if isinstance(delta, (pd.Series, dict)):
         delta = pd.Series(delta).to_frame().T
     is_frame = isinstance(delta, pd.DataFrame)

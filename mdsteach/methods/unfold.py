@@ -13,7 +13,7 @@ from mdsteach.engine import starts
 from mdsteach.engine.orientation import axis_signs, principal_axes
 from mdsteach.engine.transformations import NAMES, Transformation
 from mdsteach.engine.unfolding import EachPart, Penalised, TwoSets
-from mdsteach.messages import check_choice, count
+from mdsteach.messages import check_choice, count, listing, warn
 from mdsteach.methods import checks
 from mdsteach.methods.fitting import Seed, Settings
 from mdsteach.methods.solution import Solution, axis_names, read_only
@@ -157,6 +157,8 @@ def unfold(
         **facts,
     )
     checks.warn_if_unfinished(solution)
+    if (few := np.count_nonzero(cell_weights, axis=1) <= min(k, p - 1)).any():
+        warn(f"Row {listing(frame.index[few])} has too few values to fix its place. Ignore it.")
     return solution
 
 

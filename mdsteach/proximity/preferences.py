@@ -47,7 +47,7 @@ def checked_table(table: tables.Table, weights: tables.Table | None) -> tuple[pd
 
 def _weights(weights: tables.Table, frame: pd.DataFrame) -> Array:
     given = tables.rows_for(frame.index, weights, "the weights")
-    across = given.T if isinstance(weights, pd.DataFrame) else given.T.to_numpy()
+    across = given.T if isinstance(weights, (pd.DataFrame, dict)) else given.T.to_numpy()
     w = tables.numbers(tables.rows_for(frame.columns, across, "the columns of the weights")).T
     wrong = ~(w >= 0) & frame.notna().to_numpy()
     if wrong.any():

@@ -48,6 +48,8 @@ def as_frame(table: Table) -> pd.DataFrame:
     """View a table as a frame, without copying its numbers. Masked entries become NaN."""
     if isinstance(table, pd.DataFrame):
         return table
+    if isinstance(table, dict) and not any(map(pd.api.types.is_list_like, table.values())):
+        return pd.Series(table).to_frame()
     if isinstance(table, (list, tuple)) and len({np.shape(row) for row in table}) > 1:
         raise ValueError("The rows differ in length. Fill them out, with NaN for missing values.")
     if not isinstance(table, dict) and np.ndim(table) not in (1, 2):
@@ -131,10 +133,17 @@ def positions(wanted: pd.Index, available: pd.Index, what: str) -> Any:
     return found
 
 
+def carries_labels(table: Table) -> bool:
+    """Tell whether a table names its rows, as frames do and arrays and lists do not."""
+    if isinstance(table, dict):
+        return not all(isinstance(column, (list, tuple, np.ndarray)) for column in table.values())
+    return isinstance(table, (pd.DataFrame, pd.Series))
+
+
 def rows_for(labels: pd.Index, table: Table, what: str) -> pd.DataFrame:
     """Take one row of `table` for each label: by label if it has labels, else by position."""
     frame = as_frame(table)
-    has_labels = isinstance(table, (pd.DataFrame, pd.Series)) and (
+    has_labels = carries_labels(table) and (
         not is_unlabelled(frame.index) or labels.isin(frame.index).all()
     )
     if has_labels and not frame.index.equals(labels):
@@ -149,11 +158,14 @@ def rows_for(labels: pd.Index, table: Table, what: str) -> pd.DataFrame:
 
 def one_per_row(values: Any, labels: pd.Index, what: str) -> pd.Series:
     """Take one value for each label from a list, a series or a dict."""
-    if isinstance(values, dict):
-        values = pd.Series(values)
-    if not isinstance(values, pd.Series):
-        return rows_for(labels, {None: values}, what).iloc[:, 0]
-    return rows_for(labels, values, what).iloc[:, 0].rename(values.name)
+    series = pd.Series(values)
+    if not isinstance(values, (dict, pd.Series)) and len(series) == len(labels):
+        return series.set_axis(labels)
+    return (
+        rows_for(labels, series if carries_labels(values) else series.to_numpy(), what)
+        .iloc[:, 0]
+        .rename(series.name)
+    )
 
 
 def without_groups(table: Table, by: Any) -> tuple[pd.DataFrame, pd.Series]:

@@ -53,6 +53,8 @@ def _read(weights: tables.Table, delta: Dissimilarities) -> Array:
         places = pd.Series(range(weights.n), weights.labels)
         order = tables.one_per_row(places, delta.labels, "the weights").to_numpy()
         return reordered(weights.values, order)
+    if isinstance(weights, dict):
+        weights = tables.as_frame(weights)
     if np.ndim(weights) == 2 and np.shape(weights) == (delta.n, delta.n):
         # 1 / δ is a natural thing to pass, and its infinite diagonal belongs to no pair.
         matrix, labels = tables.square_matrix(weights, any_diagonal=True)

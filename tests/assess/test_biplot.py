@@ -23,3 +23,15 @@ def test_unusable_variables_are_named(eurodist):
         mds.biplot(fit, {"level": [1] * 21})
     with pytest.raises(ValueError, match="'few' has only 3 values"):
         mds.biplot(fit, {"few": [1, 2, 4] + [np.nan] * 18})
+
+
+def test_dicts_are_matched_by_label_too(eurodist):
+    fit = mds.classical(eurodist)
+    shuffled = fit.coordinates.sort_values("MDS2")
+    for variables in ({"x": shuffled["MDS1"]}, shuffled.to_dict(), shuffled["MDS1"].to_dict()):
+        assert mds.biplot(fit, variables).r_squared.min() == pytest.approx(1)
+    assert mds.procrustes(shuffled.to_dict(), fit).disparity < 1e-20
+    weights = (1 / eurodist.to_frame()).iloc[::-1].to_dict()
+    assert mds.smacof(eurodist, weights=weights).stress == pytest.approx(
+        mds.sammon(eurodist).stress
+    )

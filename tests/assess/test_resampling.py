@@ -116,6 +116,7 @@ def test_bootstrap_spread_is_the_standard_error_of_a_difference(transform):
     result = mds.bootstrap(x, np.repeat([0, 1], 100), 1, metric="euclidean", transform=transform)
     expected = np.sqrt(x[:100].var() / 100 + x[100:].var() / 100)
     assert np.ptp(result.maps, axis=1).std() == pytest.approx(expected, rel=0.08)
+    assert_allclose(np.abs(result.regions()), np.full((2, 1, 1), 1.96 * expected / 2), rtol=0.1)
 
 
 def test_bootstrap_of_columns(skulls):
@@ -183,6 +184,10 @@ def test_labels_stay_text_in_reports(leaders):
         (lambda d, t: mds.jackknife(d, 11), "Lower k"),
         (lambda d, t: mds.bootstrap(d), "raw observations.*jackknife"),
         (lambda d, t: mds.bootstrap(t), "by="),
+        (
+            lambda d, t: mds.bootstrap(mds.datasets.load("dune"), metric="canberra"),
+            "no dissimilarity",
+        ),
         (lambda d, t: mds.bootstrap(t.head(121), "epoch"), "'cAD150' needs at least two rows"),
         (lambda d, t: mds.bootstrap(t.iloc[::15], "epoch"), "too few individuals.*singular"),
     ],

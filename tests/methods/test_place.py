@@ -21,6 +21,7 @@ def test_classical_placing_is_projection_on_to_principal_components():
     ("method", "km"),
     [
         (mds.classical, 1e-8),
+        (partial(mds.classical, correction="cailliez"), 1e-7),
         (mds.smacof, 1),
         (mds.sammon, 1),
         (partial(mds.smacof, transform="interval"), 2),
@@ -32,6 +33,7 @@ def test_an_object_of_the_fit_lands_on_its_own_place(eurodist, method, km):
     fit, table = method(eurodist), eurodist.to_frame()
     placed = mds.place(fit, table.iloc[:, ::-1])
     assert_allclose(placed, fit.coordinates, atol=km)
+    assert_allclose(mds.place(fit, eurodist), placed)
     assert_allclose(mds.place(fit, table.loc["Rome"]), placed.loc[["Rome"]], atol=km)
 
 

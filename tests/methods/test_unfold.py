@@ -110,3 +110,8 @@ def test_order_and_unit_change_nothing_else(bands, transform, by_row):
 def test_bad_tables_are_explained(bands, change, options, message):
     with pytest.raises(ValueError, match=message):
         mds.unfold(change(bands), **options)
+
+
+def test_a_row_too_sparse_to_place_is_said(bands):
+    with pytest.warns(mds.MDSWarning, match="Row '1' has too few values"):
+        mds.unfold(bands.mask(np.outer(bands.index == 1, np.arange(10) > 1)))

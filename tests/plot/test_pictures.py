@@ -2,6 +2,7 @@ from itertools import combinations
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -170,3 +171,8 @@ def test_caption_sets_alt_text_and_escapes_it(leaders):
 def test_mistakes_are_explained(leaders, draw, message):
     with pytest.raises(ValueError, match=message):
         draw(mds.smacof(leaders))
+
+
+def test_a_list_of_groups_goes_by_position_even_when_labels_are_numbers():
+    points = pd.DataFrame([[0, 0], [1, 1], [2, 0]], index=[2, 0, 1])
+    assert_array_equal(plot.map(points, groups=["a", "b", "b"]).lines[0].get_xydata(), [[0, 0]])
