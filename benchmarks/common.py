@@ -23,6 +23,7 @@ def simulated(kind, n, seed=0):
 
 def timed(function):
     """Return the median time of up to seven calls (fewer if they are slow), and the result."""
+    time.sleep(0.3)  # BLAS threads left spinning by the last contestant would slow this one
     times = []
     while len(times) < 7 and sum(times) < 2:
         start = time.perf_counter()
