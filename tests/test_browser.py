@@ -97,6 +97,23 @@ def run_explorer(page, lab, name):
     return explorer
 
 
+def press(control, key, click=False):
+    """Send a key to a control. Some time after Run All, JupyterLab takes the focus, once."""
+    control.evaluate(
+        """(control) => {
+            control.reached = false;
+            const note = (event) => (control.reached ||= event.target === control);
+            window.addEventListener("keydown", note, true);
+        }"""
+    )
+    for _ in range(2):
+        control.click() if click else control.focus()
+        control.page.keyboard.press(key)
+        if control.evaluate("control => control.reached"):
+            return
+    pytest.fail("the control does not keep the focus")
+
+
 def picture(explorer):
     """Fingerprint the pixels that the page has decoded."""
     return explorer.locator("img").evaluate(
@@ -136,14 +153,14 @@ def test_every_control_works_from_the_keyboard(lab, page, name):
     assert len(controls) == len(getattr(explore, name)().controls)
     for control in controls:
         if control.evaluate("e => e.tagName") == "SELECT":
-            control.press("ArrowDown")
+            press(control, "ArrowDown")
         else:
             at_end = control.get_attribute("aria-valuenow") == control.get_attribute(
                 "aria-valuemax"
             )
-            control.press("ArrowLeft" if at_end else "ArrowRight")
+            press(control, "ArrowLeft" if at_end else "ArrowRight")
         wait_for_picture(explorer, lambda now: now != first)
-        explorer.get_by_role("button", name="Reset").press("Enter")
+        press(explorer.get_by_role("button", name="Reset"), "Enter")
         wait_for_picture(explorer, lambda now: now == first)
 
 
@@ -193,16 +210,11 @@ def test_the_leaders_chapter_runs_live_and_keeps_its_picture_when_reopened(lab, 
     choose(page, "Run", "Run All Cells")
     explorer = page.locator(".mdsteach-explorer").first
     expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
-    # When Run All ends it takes the focus. A slider is answered only after that.
     slider = explorer.get_by_role("slider", name="dimensions k")
-    slider.press("ArrowLeft")
-    expect(explorer).to_contain_text("with k = 1")
-    expect(page.get_by_text("(ipykernel) | Idle")).to_be_visible()
-    slider.press("ArrowRight")
-    expect(explorer).to_contain_text("with k = 2")
-    slider.click()
-    page.keyboard.press("ArrowRight")
+    press(slider, "ArrowRight", click=True)
     expect(explorer).to_contain_text("with k = 3, has stress-1 6.5%")
+    press(slider, "ArrowLeft")
+    expect(explorer).to_contain_text("with k = 2, has stress-1 10.7%")
 
     choose(page, "Kernel", "Shut Down Kernel")
     with page.expect_response(
