@@ -30,7 +30,8 @@ class Canvas:
         self, rows: int, columns: int, size: tuple[int, int], solid: Collection[int]
     ) -> None:
         width, height = columns * size[0], rows * size[1]
-        self.figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor="white")
+        inches = (width + 1e-6) / _DPI, (height + 1e-6) / _DPI  # pixels are rounded down
+        self.figure = Figure(inches, _DPI, facecolor="white")
         self.figure.set_layout_engine("none")
         self._agg = FigureCanvasAgg(self.figure)
         self._pixels = np.full((height, width, 4), 255, dtype=np.uint8)
