@@ -13,6 +13,7 @@ from mdsteach.engine.spectrum import classical_maps
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_level, check_whole, count, listing
 from mdsteach.methods.classical import classical
+from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity import tables
@@ -69,7 +70,7 @@ def bootstrap(
     transform: str | Regression | None = None,
     n_resamples: int = 1000,
     level: float = 0.95,
-    rng: int | np.random.Generator | None = 0,
+    rng: Seed = 0,
 ) -> Bootstrap:
     """Resample individuals, repeat the whole analysis, and give each object a confidence region.
 

@@ -15,6 +15,7 @@ from mdsteach.assess.rules import textbook_rules
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import MDSWarning, count
 from mdsteach.methods import checks
+from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity.condensed import Array, reordered
@@ -98,7 +99,7 @@ def choose_dimension(
     transform: str | Regression = "ratio",
     ties: str = "primary",
     max_k: int | None = None,
-    rng: int | np.random.Generator | None = 0,
+    rng: Seed = 0,
 ) -> DimensionChoice:
     """Recommend a number of dimensions, by testing maps on pairs that they were not shown.
 

@@ -13,6 +13,7 @@ from mdsteach.assess.procrustes import aligned
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import listing
 from mdsteach.methods.checks import check_k
+from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity.condensed import Array, Indices, reordered
@@ -65,7 +66,7 @@ def jackknife(
     *,
     transform: str | Regression = "ratio",
     ties: str = "primary",
-    rng: int | np.random.Generator | None = 0,
+    rng: Seed = 0,
 ) -> Jackknife:
     """Leave out each object in turn, map the rest, and see how far they move.
 

@@ -8,8 +8,12 @@ from mdsteach.proximity.condensed import Array, Indices
 def principal_axes(x: Array) -> Array:
     """Centre each k × n map, and turn it so that its axes are uncorrelated, longest first."""
     x = x - x.mean(axis=-1, keepdims=True)
-    _, axes = np.linalg.eigh(x @ x.swapaxes(-1, -2))
-    return axes[..., ::-1].swapaxes(-1, -2) @ x
+    return principal_turn(x) @ x
+
+
+def principal_turn(x: Array) -> Array:
+    """Find the rotation that puts the largest sums of squares of each k × n map first."""
+    return np.linalg.eigh(x @ x.mT).eigenvectors[..., ::-1].mT
 
 
 def axis_signs(points: Array, ranks: Indices) -> Array:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mdsteach.engine.constraints import FromVariables
 from mdsteach.engine.loop import settle
-from mdsteach.engine.orientation import axis_signs
+from mdsteach.engine.orientation import axis_signs, principal_turn
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice, count, listing
 from mdsteach.methods.checks import check_k
@@ -102,9 +102,7 @@ def constrained(
     if constraint == "diagonal":
         coefficients = np.abs(coefficients)
     else:
-        coefficients = (
-            coefficients @ np.linalg.svd(centred @ coefficients, full_matrices=False).Vh.T
-        )
+        coefficients = coefficients @ principal_turn((centred @ coefficients).T).T
         coefficients *= axis_signs(centred @ coefficients, problem.by_label)
     solution = ConstrainedSolution(
         method="Constrained scaling",

@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 from mdsteach.engine.loop import settle
 from mdsteach.engine.models import FreePoints
-from mdsteach.engine.orientation import axis_signs
+from mdsteach.engine.orientation import axis_signs, principal_turn
 from mdsteach.engine.three_way import EachSource, SharedSpace
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice, count
@@ -178,8 +178,8 @@ def _standard_form(x: Array, c: Array, model: str) -> tuple[Array, Array]:
         shares = np.divide(each, mean, out=np.ones(each.shape), where=mean > 0)
         return (x.T * mean)[:, order], shares[:, order, None] * np.eye(len(x))
     root = _root(squares.mean(axis=0))
-    _, axes = np.linalg.eigh(root @ x @ x.T @ root)
-    points, back = x.T @ root @ axes[:, ::-1], np.linalg.pinv(root, rtol=1e-7) @ axes[:, ::-1]
+    axes = principal_turn(root @ x).T
+    points, back = x.T @ root @ axes, np.linalg.pinv(root, rtol=1e-7) @ axes
     unchanged = np.tile(np.eye(len(x)), (len(c), 1, 1))
     return points, unchanged if model == "identity" else _root(back.T @ squares @ back)
 

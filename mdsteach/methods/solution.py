@@ -49,7 +49,7 @@ class Solution:
     parts : int
         The pairs fall into this many equal runs, each with a transformation of its own.
     recipe : function
-        `recipe(data)` repeats the fit, with the same options, on other data.
+        `recipe(data)` repeats the fit on other data, with the same options but its own starts.
     """
 
     method: str

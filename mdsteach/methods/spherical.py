@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 
 from mdsteach.engine import sphere, starts
 from mdsteach.engine.loop import majorize, settle
-from mdsteach.engine.orientation import axis_signs
+from mdsteach.engine.orientation import axis_signs, principal_turn
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice
 from mdsteach.methods.checks import check_k
@@ -84,7 +84,7 @@ def spherical(
 
     (shape,), radius = settle(model, problem.transformation, best)
     points = radius.item() * sphere.directions(best[0]).T
-    points = points @ np.linalg.eigh(np.cov(points.T))[1][:, ::-1]  # turned, but not centred
+    points = points @ principal_turn((points - points.mean(axis=0)).T).T  # turned, but not centred
     solution = SphericalSolution(
         method="Spherical scaling",
         delta=delta,
@@ -116,6 +116,6 @@ def _starts(model: sphere.OnSphere, problem: OneTable, k: int, count: int) -> Ar
         loose = majorize(
             model, problem.transformation, wide[1::2], max_iter=40, tol=1e-4
         ).parameters
-        wide[1::2] = np.linalg.eigh(loose @ loose.mT)[1][:, :, ::-1].mT @ loose
+        wide[1::2] = principal_turn(loose) @ loose
     wide[:1, :k] = starts.unstuck(first, problem.data, shakes[:1, :k])
     return sphere.directions(wide[:, :k])
