@@ -22,4 +22,5 @@ def caption(text: str, figure: Figure | None = None) -> None:
     figure.savefig(png, format="png", dpi=100, bbox_inches="tight", metadata={"Software": None})
     plt.close(figure)
     display(Image(png.getvalue(), alt=text))
-    display(HTML(f'<p style="max-width: 46em"><em>{escape(text)}</em></p>'))
+    # Without the class, a notebook would set anything between two dollar signs as mathematics.
+    display(HTML(f'<p class="mathjax_ignore" style="max-width: 46em"><em>{escape(text)}</em></p>'))
