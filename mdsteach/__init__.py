@@ -21,6 +21,8 @@ from mdsteach.methods.solution import Solution
 from mdsteach.proximity.dissimilarities import Dissimilarities
 from mdsteach.proximity.mahalanobis import group_distances
 from mdsteach.proximity.metrics import distances
+from mdsteach.proximity.reading.dissimilarities import read_dissimilarities
+from mdsteach.proximity.reading.table import read_table
 from mdsteach.proximity.similarities import from_similarities
 
 if TYPE_CHECKING:
@@ -59,6 +61,8 @@ __all__ = [
     "place",
     "plot",
     "procrustes",
+    "read_dissimilarities",
+    "read_table",
     "sammon",
     "smacof",
     "spherical",

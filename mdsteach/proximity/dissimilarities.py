@@ -12,6 +12,7 @@ from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import (
     ROUNDING,
     Array,
+    Indices,
     condense,
     n_objects,
     objects_of,
@@ -21,6 +22,11 @@ from mdsteach.proximity.condensed import (
 
 #: A `Dissimilarities`, a square frame or array, or a condensed vector.
 Delta: TypeAlias = Any
+
+_DIAGONAL = (
+    "If these are similarities, convert them with mds.from_similarities; if the columns are "
+    "variables, use mds.distances; otherwise set the diagonal to 0."
+)
 
 
 class Dissimilarities:
@@ -34,6 +40,11 @@ class Dissimilarities:
     labels : iterable, optional
         One name per object. By default a frame's own, or else 0, 1, 2, ...
 
+    Attributes
+    ----------
+    layout : str or None
+        How the file was laid out, if this came from `read_dissimilarities`.
+
     Examples
     --------
     >>> delta = Dissimilarities([3, 4, 5], labels=["A", "B", "C"])
@@ -43,6 +54,8 @@ class Dissimilarities:
     B  3.0  0.0  5.0
     C  4.0  5.0  0.0
     """
+
+    layout: str | None = None
 
     def __init__(self, data: Delta, labels: Iterable[Hashable] | None = None) -> None:
         if isinstance(data, Dissimilarities):
@@ -82,10 +95,11 @@ class Dissimilarities:
 
     def __repr__(self) -> str:
         missing = f" ({self.n_missing:,} missing)" if self.n_missing else ""
+        layout = f" (read as: {self.layout})" if self.layout else ""
         return (
             f"Dissimilarities of {count(self.n, 'object')}: "
             f"{count(len(self._values), 'pair')}{missing}, "
-            f"from {np.nanmin(self._values):.4g} to {np.nanmax(self._values):.4g}"
+            f"from {np.nanmin(self._values):.4g} to {np.nanmax(self._values):.4g}{layout}"
         )
 
     def _repr_html_(self) -> str:
@@ -123,7 +137,7 @@ def pair_values(
         matrix, index = tables.square_matrix(data)
         if labels is not None:
             index = tables.unique_labels(labels, len(matrix))
-        _check_diagonal(matrix, index)
+        check_diagonal(matrix, index, _DIAGONAL)
         values = symmetric_half(matrix, index)
     _check_range(values, index, noun)
     return values, index
@@ -151,33 +165,39 @@ def _largest(values: Array) -> float:
     return float(max(high, -low))
 
 
-def _check_diagonal(matrix: Array, labels: pd.Index) -> None:
+def check_diagonal(matrix: Array, labels: pd.Index, remedy: str) -> None:
+    """Refuse an object that differs from itself."""
     # Software that goes through squared distances leaves the root of its rounding error here.
     wrong = np.abs(np.diagonal(matrix)) > 1e-7 * _largest(matrix)
     if wrong.any():
         i = wrong.argmax()
         raise ValueError(
             f"The diagonal must be zero, but {listing([labels[i]])} is {matrix[i, i]:g} from "
-            "itself. If these are similarities, convert them with mds.from_similarities; if "
-            "the columns are variables, use mds.distances; otherwise set the diagonal to 0."
+            f"itself. {remedy}"
         )
+
+
+def disagreements(upper: Array, lower: Array) -> Indices:
+    """Find the pairs whose two values are both known and differ by more than rounding."""
+    unequal = np.flatnonzero(upper != lower)
+    gaps = np.abs(upper[unequal] - lower[unequal])
+    return unequal[gaps > ROUNDING * max(_largest(upper), _largest(lower))]
 
 
 def symmetric_half(matrix: Array, labels: pd.Index) -> Array:
     """Condense a matrix whose two triangles agree up to rounding."""
     upper, lower = condense(matrix), condense(matrix.T)
-    unequal = np.flatnonzero(upper != lower)
-    above, below = upper[unequal], lower[unequal]
-    wrong = np.abs(above - below) > ROUNDING * max(_largest(upper), _largest(lower))
-    wrong |= np.isnan(above) != np.isnan(below)
+    wrong = np.isnan(upper) != np.isnan(lower)
+    wrong[disagreements(upper, lower)] = True
     if wrong.any():
         i = wrong.argmax()
         raise ValueError(
-            f"The table is not symmetric: {pair_name(labels, unequal[i])} have {above[i]:.12g} "
-            f"above the diagonal and {below[i]:.12g} below it. Correct the entry, mirror the "
+            f"The table is not symmetric: {pair_name(labels, i)} have {upper[i]:.12g} "
+            f"above the diagonal and {lower[i]:.12g} below it. Correct the entry, mirror the "
             "triangle that you filled in, or average the two with (table + table.T) / 2."
         )
-    upper[unequal] = (above + below) / 2
+    unequal = upper != lower
+    upper[unequal] = (upper[unequal] + lower[unequal]) / 2
     return upper
 
 

@@ -16,14 +16,19 @@ Table: TypeAlias = Any
 MAX_OBJECTS = 20_000
 
 
+class TooManyObjects(ValueError):
+    """There are more objects than methods that hold every pair can take."""
+
+
 def check_size(n: int) -> None:
     """Refuse too few objects to have a pair, or too many to hold all pairs."""
     if n < 2:
         raise ValueError(f"Scaling needs at least 2 objects, but there are {n}. Add more rows.")
     if n > MAX_OBJECTS:
-        raise ValueError(
-            f"There are {n:,} objects and the limit is {MAX_OBJECTS:,}, because every pair is "
-            "held in memory. Scale a random sample of the objects, or their group means."
+        raise TooManyObjects(
+            f"There are at least {n:,} objects and the limit is {MAX_OBJECTS:,}, because every "
+            "pair is held in memory. Use mds.landmark on the table of objects by variables, or "
+            "scale a random sample of the objects."
         )
 
 

@@ -1,0 +1,59 @@
+"""What one cell holds: a number, a mark for a missing value, or a word."""
+
+import re
+from collections.abc import Iterable
+
+MISSING = frozenset(
+    {"", "NA", "na", "N/A", "n/a", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"}
+    | {"-", "--", "---", "–", "—", "−", ".", "?", "*", "**", "***"}
+)
+TRUTH = {"true": 1.0, "false": 0.0}
+
+
+def _pattern(point: str, groups: str) -> re.Pattern[str]:
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{groups} '’\xa0\u202f]\d{{3}})+|\d+)"
+    digits = rf"[-+−–]?(?:{whole}(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+]?\d+)?"
+    return re.compile(rf"({digits})\s?[%*†‡]*")
+
+
+#: A number, by its decimal mark. The other mark may group thousands, and stars may follow.
+NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def number(cell: str, decimal: str) -> float | None:
+    """Read a number, or give None.
+
+    >>> number("1.234,5", ","), number("−0.08*", "."), number("0,5", ".")
+    (1234.5, -0.08, None)
+    """
+    found = NUMBER[decimal].fullmatch(cell)
+    if not found:
+        return TRUTH.get(cell.lower())
+    digits = re.sub(rf"[^-+\deE{decimal}]", "", re.sub("[−–]", "-", found[1]))
+    return float(digits.replace(",", "."))
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether a cell is a number with either decimal mark."""
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell)) or cell.lower() in TRUTH
+
+
+def is_word(cell: str) -> bool:
+    """Tell whether a cell can only be text."""
+    return cell not in MISSING and not is_number(cell)
+
+
+def n_words(cells: Iterable[str]) -> int:
+    """Count the cells that can only be text."""
+    return sum(map(is_word, cells))
+
+
+def n_numbers(cells: Iterable[str]) -> int:
+    """Count the cells that may be numbers."""
+    return sum(map(is_number, cells))
+
+
+def is_counting(cells: list[str]) -> bool:
+    """Tell whether cells only count from 0 or 1, perhaps as R does: V1, X1, [,1] or [1,]."""
+    digits = [re.sub(r"^[VX\[],?|,?\]$", "", cell) for cell in cells]
+    return any(digits == [str(i + first) for i in range(len(cells))] for first in (0, 1))
