@@ -1,8 +1,8 @@
 """How often does each rule find the true number of dimensions of simulated data?
 
-`choose_dimension` was tuned on normal clouds and uniform boxes, with normal noise added to the
-distances, to their logarithms or to the coordinates, and on rounded distances. None of the
-shapes, kinds of noise or distortions in the main study was used for that.
+`choose_dimension` was tuned on normal, uniform, clustered, hollow, skewed and heavy-tailed clouds,
+with normal, Laplace and gamma noise, misjudged positions and blunders. None of the shapes, kinds of
+noise or distortions in the main study was used for that. Whoever tunes it again needs new ones.
 """
 
 import itertools
@@ -15,48 +15,61 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the problems run side by side
 import numpy as np
 import pandas as pd
 from common import row
+from scipy.linalg import cholesky, null_space, toeplitz
 from scipy.spatial.distance import pdist
+from scipy.stats import rankdata
 
 import mdsteach as mds
 
 
-def clusters(rng, n, k):
-    return rng.normal(size=(6, k))[rng.integers(6, size=n)] + 0.6 * rng.normal(size=(n, k))
+def simplex(rng, n, k):
+    return rng.dirichlet(np.ones(k + 1), n) @ null_space(np.ones((1, k + 1)))
 
 
-def shell(rng, n, k):
-    x = rng.normal(size=(n, k))
-    return x / np.linalg.norm(x, axis=1, keepdims=True) * rng.uniform(0.7, 1, (n, 1))
+def two_groups(rng, n, k):
+    return rng.normal(size=(n, k)) + 3 * np.outer(np.arange(n) % 2, np.eye(k)[0])
+
+
+def star(rng, n, k):
+    arms = np.eye(k)[np.arange(n) % k]
+    return arms * rng.uniform(-1, 1, (n, 1)) + 0.1 * rng.normal(size=(n, k))
+
+
+def correlated(rng, n, k):
+    return rng.logistic(size=(n, k)) @ cholesky(toeplitz(0.4 ** np.arange(k)))
 
 
 SHAPES = {
-    "clusters": clusters,
-    "hollow ball": shell,
-    "skewed": lambda rng, n, k: rng.exponential(size=(n, k)),
-    "heavy tails, unequal axes": lambda rng, n, k: (
-        rng.standard_t(5, (n, k)) * np.linspace(1, 0.5, k)
-    ),
+    "simplex": simplex,
+    "two groups": two_groups,
+    "star": star,
+    "correlated axes": correlated,
     "normal": lambda rng, n, k: rng.normal(size=(n, k)),
 }
 
 
-def misjudged(rng, x, d, level):
-    """Each judgement sees the two points a little out of place (Hefner's model)."""
-    i, j = np.triu_indices(len(x), 1)
-    return np.linalg.norm(x[i] - x[j] + level * rng.normal(size=(len(i), x.shape[1])), axis=1)
+def uneven(rng, x, d, level):
+    """Some objects are much harder to judge than others."""
+    variance, (i, j) = rng.exponential(size=len(x)), np.triu_indices(len(x), 1)
+    return np.abs(d + level * np.sqrt((variance[i] + variance[j]) / 2) * rng.normal(size=len(d)))
 
 
 NOISES = {
-    "additive, heavy-tailed": lambda rng, x, d, s: np.abs(d + rng.laplace(0, s / 2**0.5, len(d))),
-    "multiplicative, gamma": lambda rng, x, d, s: d * rng.gamma(1 / s**2, s**2, len(d)),
-    "misjudged positions": misjudged,
-    "blunders": lambda rng, x, d, s: np.where(
-        rng.random(len(d)) < s / 5, rng.permutation(d), d * rng.uniform(1 - s, 1 + s, len(d))
+    "additive, skewed": lambda rng, x, d, s: np.abs(d + s * (rng.gamma(4, 0.5, len(d)) - 2)),
+    "counts": lambda rng, x, d, s: rng.poisson(d / s**2) * s**2,
+    "some objects noisier": uneven,
+    "multiplicative, heavy-tailed": lambda rng, x, d, s: (
+        d * np.exp(s * rng.standard_t(4, len(d)) / 2**0.5)
     ),
     "additive, normal": lambda rng, x, d, s: np.abs(d + s * rng.normal(size=len(d))),
     "multiplicative, normal": lambda rng, x, d, s: d * np.exp(s * rng.normal(size=len(d))),
 }
-DISTORTIONS = (np.expm1, np.tanh, lambda d: 1 + d**1.5, lambda d: np.ceil(7 * d / d.max()))
+DISTORTIONS = (
+    np.log1p,
+    np.square,
+    lambda d: 1 - np.exp(-d),
+    lambda d: np.ceil(9 * rankdata(d) / len(d)),  # nine equal classes
+)
 LEVELS = (0.04, 0.08, 0.16)  # noise, beside a root mean square distance of 1
 
 

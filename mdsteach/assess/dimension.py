@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mdsteach.assess import held_out
+from mdsteach.assess import held_out, score
 from mdsteach.assess.batches import Report, standard_order, with_progress
 from mdsteach.assess.chance import permutation_test
 from mdsteach.assess.rules import textbook_rules
@@ -22,6 +22,9 @@ from mdsteach.proximity.condensed import Array, reordered
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import pair_weights
 
+#: Two scores whose logarithms differ by less than this, over n, are too close to call.
+_CLOSE = 0.5
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DimensionChoice(Report):
@@ -32,12 +35,11 @@ class DimensionChoice(Report):
     k : int
         The recommended number of dimensions; 1 if there is no structure.
     table : frame, indexed by k
-        `stress`; the rank errors `fitted` and `held_out`; `se`, the standard error of
-        `held_out`; and `score`, the mean of the two errors plus k times `price`.
+        `stress`; `misfit`, the typical error of a distance; `score`, the misfit marked up for
+        the coordinates that the map uses; and, as a separate check, the rank errors on `fitted`
+        and on `held_out` pairs, with `se`, the standard error of the latter.
     rules : series
         Each textbook rule's k.
-    price : float
-        How much rank error a dimension must remove to be worth keeping.
     chance : float
         The rank error of a map that knows nothing.
     has_structure : bool
@@ -51,30 +53,28 @@ class DimensionChoice(Report):
     k: int
     table: pd.DataFrame
     rules: pd.Series
-    price: float
     chance: float
     has_structure: bool
     rival: int | None
     fit: Solution
 
     def __repr__(self) -> str:
-        errors = self.table["held_out"]
+        errors = self.table.dropna()["misfit"]
         if not self.has_structure:
             return (
                 "These data show no structure beyond chance, so no k is recommended. "
                 "The same values dealt to the pairs at random fit about as well, and the best map "
-                f"misplaces held-out pairs by {errors.min():.1%} of the ranking."
+                f"misplaces held-out pairs by {self.table['held_out'].min():.1%} of the ranking."
             )
         advice = f"Use {count(self.k, 'dimension')}" + " or more" * (self.k == errors.index[-1])
         if self.rival:
             advice += f", though these data cannot separate {self.k} from {self.rival}"
-        evidence = f"That map misplaces held-out pairs by {errors[self.k]:.1%} of the ranking, "
+        evidence = f"That map's distances are typically out by {errors[self.k]:.1%}"
         if self.k > 1:
-            evidence += f"against {errors[self.k - 1]:.1%} with one dimension fewer"
-        else:
-            evidence += f"against {self.chance:.1%} by chance"
+            evidence += f", against {errors[self.k - 1]:.1%} with one dimension fewer"
         if self.k < errors.index[-1]:
-            return f"{advice}. {evidence} and {errors[self.k + 1]:.1%} with one more."
+            more = f"one more gives {errors[self.k + 1]:.1%}, too little gain for its coordinates"
+            return f"{advice}. {evidence}; {more}."
         more = (
             "raise max_k"
             if self.k < _testable(self.fit.delta, self.fit.transform)
@@ -101,13 +101,11 @@ def choose_dimension(
     max_k: int | None = None,
     rng: Seed = 0,
 ) -> DimensionChoice:
-    """Recommend a number of dimensions, by testing maps on pairs that they were not shown.
+    """Recommend a number of dimensions, by making each one pay for its coordinates.
 
-    Line the pairs up by δ, and again by their distance in a map. A pair's *rank error* is how
-    far apart its two places are, as a share of the line. For each k, the mean rank error is
-    found on the pairs that were fitted, which flatters large k, and on pairs held out in turn,
-    which is harsh on it. The k with the lowest average of the two wins, after each dimension
-    has been charged a price of 0.002 + 0.05/n.
+    Each k gets a score: the typical error of its map's distances, marked up according to how
+    many coordinates the map needs and how precisely it needs them. The lowest score wins. The
+    maps are also tested on pairs that they were not shown, which tells structure from chance.
 
     Parameters
     ----------
@@ -116,7 +114,8 @@ def choose_dimension(
     transform, ties
         As for `smacof`. Use "ordinal" if only the order of δ can be trusted.
     max_k : int, optional
-        The largest k to try: by default 8, or fewer if there are few pairs.
+        The largest k to try: by default 8, or fewer if there are few pairs. A k that leaves too
+        few pairs to spare gets no score.
     rng : int or Generator
         The seed of the folds and starts.
 
@@ -139,9 +138,9 @@ def choose_dimension(
         with warnings.catch_warnings(action="ignore", category=MDSWarning):
             return smacof(delta, k, tol=1e-5, max_iter=200, **options)
 
-    table = _evidence(delta, with_progress(rough_fit, range(1, max_k + 1), "Each k"), errors)
-    price = 0.002 + 0.05 / delta.n
-    table["score"] = (table["fitted"] + table["held_out"]) / 2 + price * table.index
+    fits = with_progress(rough_fit, range(1, max_k + 1), "Each k")
+    table = _evidence(delta, fits, errors, ratio=transform == "ratio")
+    table.loc[_testable(delta, transform) + 1 :, "score"] = np.nan  # such maps can fit anything
     k, chance = int(table["score"].idxmin()), held_out.chance_error(values)
 
     # Guessing the middle of the ranking for every pair already saves a quarter of chance's error.
@@ -155,10 +154,9 @@ def choose_dimension(
         k=k,
         table=table.round(6),
         rules=textbook_rules(delta, table["stress"]),
-        price=price,
         chance=chance,
         has_structure=has_structure,
-        rival=_rival(k, table["score"], errors) if has_structure else None,
+        rival=_rival(k, table["score"].dropna(), delta.n) if has_structure else None,
         fit=smacof(delta, k, **options),
     )
 
@@ -176,24 +174,30 @@ def _largest_k(delta: Dissimilarities, transform: str | Regression, max_k: int |
     return max_k
 
 
-def _evidence(delta: Dissimilarities, fits: Iterable[Solution], errors: Array) -> pd.DataFrame:
+def _evidence(
+    delta: Dissimilarities, fits: Iterable[Solution], errors: Array, ratio: bool
+) -> pd.DataFrame:
     known, places = np.flatnonzero(~np.isnan(delta.values)), held_out.rank_range(delta.values)
-    rows = [
-        (fit.stress, held_out.rank_errors(fit.distances, delta.values, known, places).mean())
-        for fit in fits
-    ]
-    table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="k"), ["stress", "fitted"])
-    return table.assign(held_out=errors.mean(axis=1), se=_standard_error(errors))
+
+    def measures(fit: Solution) -> tuple[float, float, float]:
+        fitted = held_out.rank_errors(fit.distances, delta.values, known, places).mean()
+        return fit.stress, score.misfit(fit), fitted
+
+    stress, misfits, fitted = np.transpose([measures(fit) for fit in fits])
+    columns = {
+        "stress": stress,
+        "misfit": misfits,
+        "score": score.scores(misfits, delta.n, len(known), ratio),
+        "fitted": fitted,
+        "held_out": errors.mean(axis=1),
+        "se": errors.std(axis=1) / np.sqrt(errors.shape[1]),
+    }
+    return pd.DataFrame(columns, pd.RangeIndex(1, len(stress) + 1, name="k"))
 
 
-def _standard_error(values: Array) -> Array:
-    return values.std(axis=-1) / np.sqrt(values.shape[-1])
-
-
-def _rival(k: int, scores: pd.Series, errors: Array) -> int | None:
-    """Name the runner-up if it is behind by less than the uncertainty of the held-out gap."""
+def _rival(k: int, scores: pd.Series, n: int) -> int | None:
+    """Name the runner-up if it is behind by less than scores vary from sample to sample."""
     if len(scores) == 1:
         return None
     other = int(scores.drop(k).idxmin())
-    close = scores[other] - scores[k] < _standard_error(errors[other - 1] - errors[k - 1])
-    return other if close else None
+    return other if np.log(scores[other] / scores[k]) < _CLOSE / n else None

@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # importing these would load numba
 
 
 def dimension_choice(choice: "DimensionChoice", ax: Axes | None = None) -> Axes:
-    """Plot the rank error on fitted and on held-out pairs (± one standard error) against k."""
+    """Plot the score against k, with the rank error on fitted and on held-out pairs (± one SE)."""
     ax, table = style.prepared(ax), choice.table
     k, held_out, se = table.index.to_numpy(), table["held_out"].to_numpy(), table["se"].to_numpy()
     title = "No structure found"
@@ -24,14 +24,19 @@ def dimension_choice(choice: "DimensionChoice", ax: Axes | None = None) -> Axes:
         title = f"Recommended: k = {choice.k}" + (f" (or {choice.rival})" if choice.rival else "")
     ends = (np.column_stack([k, held_out + side * se]) for side in (-1, 1))
     segments(ax, *ends, color=style.BLUE)
-    lines = ax.plot(k, held_out, "o-", color=style.BLUE)
+    lines = ax.plot(k, table["score"].to_numpy(), "D-", color="black", markersize=5)
+    lines += ax.plot(k, held_out, "o-", color=style.BLUE)
     lines += ax.plot(k, table["fitted"].to_numpy(), "s--", color=style.RED, markersize=5)
-    style.key(ax, lines, ["held-out pairs", "fitted pairs"], (0.98, 0.99))
+    style.key(ax, lines, ["score", "held-out pairs", "fitted pairs"], (0.98, 0.99))
     style.guide(ax, choice.chance, "chance")
-    ax.set_ylim(0, max(0.45, 1.25 * (held_out + se).max()))
+    # The key needs room above the right-hand half of the curves.
+    highest = np.fmax(held_out + se, table["score"].to_numpy())
+    ax.set_ylim(
+        0, max(0.5, np.ceil(max(10.5 * highest.max(), 14 * highest[len(k) // 2 :].max())) / 10)
+    )
     ax.yaxis.set_major_formatter(style.percent)
     style.whole_ticks(ax)
-    return style.titled(ax, title, "dimensions k", "rank error")
+    return style.titled(ax, title, "dimensions k", "error")
 
 
 def rules(choice: "DimensionChoice", ax: Axes | None = None) -> Axes:

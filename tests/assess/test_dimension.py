@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 import mdsteach as mds
-from mdsteach.assess import held_out
+from mdsteach.assess import held_out, score
 from mdsteach.assess.rules import textbook_rules
 from mdsteach.datasets import known_dimension
 
@@ -43,6 +43,29 @@ def test_table_agrees_with_separate_fits(eurodist):
     footrule = np.abs(rankdata(fits[1].distances) - rankdata(eurodist.values)).mean() / 210
     assert choice.table.loc[2, "fitted"] == pytest.approx(footrule, abs=1e-3)
     assert_array_equal(choice.fit.points, fits[1].points)
+
+
+def test_misfit_by_hand():
+    line = [[0.0], [1.0], [4.0]]  # d = 1, 4, 3
+    ratio = mds.smacof([1, 3, 4], 1, init=line, max_iter=0)
+    gaps = np.array([1, 4, 3]) - np.array([1, 3, 4]) * 25 / 26
+    assert score.misfit(ratio) == pytest.approx(np.abs(gaps).mean() / np.sqrt(26 / 3))
+    # By rank, the targets are 1, 3, 4; or, with the last two tied, 1, 3.5, 3.5.
+    for delta, total in ([10, 20, 30], 2), ([10, 20, 20], 1):
+        ordinal = mds.nonmetric(delta, 1, init=line, max_iter=0)
+        assert score.misfit(ordinal) == pytest.approx(total / 3 / np.sqrt(26 / 3))
+
+
+def test_a_dimension_that_gains_nothing_raises_the_score():
+    for misfit in 0, 0.01, 0.3:
+        assert (np.diff(score.scores(np.full(4, misfit), 30, 435, ratio=True)) > 0).all()
+
+
+def test_a_map_that_could_fit_anything_is_never_recommended(leaders):
+    choice = mds.choose_dimension(leaders, transform="ordinal", max_k=9)
+    assert choice.table["stress"][9] < 1e-3
+    assert choice.k == 2
+    assert list(choice.table["score"].dropna().index) == [1, 2, 3, 4, 5]
 
 
 def test_textbook_rules():

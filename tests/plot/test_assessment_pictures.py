@@ -12,14 +12,16 @@ def has_line(ax, y):
 
 
 def test_dimension_choice_and_rules(leaders):
-    choice = mds.choose_dimension(leaders, max_k=4)
+    choice = mds.choose_dimension(leaders, transform="ordinal", max_k=4)
     ax = plot.dimension_choice(choice)
-    assert ax.get_title() == "Recommended: k = 2"
+    assert ax.get_title() == "Recommended: k = 2 (or 3)"
+    assert has_line(ax, choice.table["score"])
     assert has_line(ax, choice.table["held_out"])
     assert has_line(ax, choice.table["fitted"])
     ax = plot.rules(choice)
     assert list(ax.lines[0].get_xdata()) == [2]
     assert ax.lines[1].get_xdata()[3] == choice.rules["trace criterion"]
+    ax = plot.rules(mds.choose_dimension(leaders, max_k=4))
     assert {"6 →", "none"} <= {text.get_text() for text in ax.texts}  # P1, and stress ≤ 10%
 
 
