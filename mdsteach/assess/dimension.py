@@ -84,13 +84,13 @@ class DimensionChoice(Report):
 
 
 def _testable(delta: Dissimilarities, transform: str | Regression) -> int:
-    """Find the largest k whose nk − k(k + 1)/2 free coordinates leave some pairs to spare.
+    """Find the largest k whose free coordinates leave some pairs to spare.
 
     A flexible transformation uses up more of them.
     """
     k, known = np.arange(1, delta.n), len(delta.values) - delta.n_missing
     share = 0.9 if transform == "ratio" else 0.75
-    return int((delta.n * k - k * (k + 1) / 2 <= share * known).sum())
+    return int((score.free_coordinates(delta.n, k) <= share * known).sum())
 
 
 def choose_dimension(

@@ -19,9 +19,9 @@ _RATIO_PRICES = 4.75, 0.025
 _FLEXIBLE_PRICES = 1.4, 0.055
 
 
-def free_coordinates(n: int, k: Indices) -> Array:
+def free_coordinates(n: int, k: Indices) -> Indices:
     """Count the coordinates of a map, less those that only shift or turn it."""
-    return n * k - k * (k + 1) / 2
+    return n * k - k * (k + 1) // 2
 
 
 def misfit(fit: Solution) -> float:

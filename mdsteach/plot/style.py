@@ -80,7 +80,7 @@ def key(
 ) -> None:
     """Name some lines, downwards from a top right corner. This is far quicker than a legend."""
     for row, (line, name) in enumerate(zip(lines, names, strict=True)):
-        text = f"{dict(s='■', D='◆', o='●')[str(line.get_marker())]} {name}"
+        text = {"s": "■", "D": "◆"}.get(str(line.get_marker()), "●") + f" {name}"
         place = corner[0], corner[1] - 0.09 * row
         ax.text(*place, text, transform=ax.transAxes, ha="right", va="top", color=line.get_color())
 
