@@ -13,6 +13,7 @@ from mdsteach.explore.power import power
 from mdsteach.explore.rigid_motions import rigid_motions
 from mdsteach.explore.shepard import shepard
 from mdsteach.explore.sources import sources
+from mdsteach.explore.workbench import workbench
 
 __all__ = [
     "Explorer",
@@ -28,4 +29,5 @@ __all__ = [
     "rigid_motions",
     "shepard",
     "sources",
+    "workbench",
 ]

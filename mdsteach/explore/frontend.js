@@ -26,7 +26,10 @@ function forwardDrags(model, sheet) {
 // Keep those for the control, and leave it the rest, such as Shift+Enter.
 function keepKeys(explorer, signal) {
   const decide = (event) => {
-    const ours = CONTROL_KEYS.test(event.key) && !(event.shiftKey || event.ctrlKey || event.metaKey);
+    // A letter picks from a menu. To JupyterLab, "m" would mean "make this cell Markdown".
+    const letter = event.key?.length === 1 && event.target.tagName === "SELECT";
+    const moves = CONTROL_KEYS.test(event.key) && !event.shiftKey;
+    const ours = (letter || moves) && !(event.ctrlKey || event.metaKey);
     if (explorer.contains(event.target)) {
       event.target.toggleAttribute("data-lm-suppress-shortcuts", ours);
     }

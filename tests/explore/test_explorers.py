@@ -11,7 +11,7 @@ from PIL import Image
 import mdsteach as mds
 from mdsteach import explore
 
-NAMES = [name for name in explore.__all__ if name != "Explorer"]
+NAMES = [name for name in explore.__all__ if name not in ("Explorer", "workbench")]
 
 
 def pixels(explorer):

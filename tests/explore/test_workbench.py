@@ -1,0 +1,129 @@
+import sys
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import mdsteach as mds
+from mdsteach import explore
+from mdsteach.report.choices import MENUS
+
+TABLE = mds.datasets.load("artificial").rename(index="o{}".format)
+SQUARE = mds.distances(TABLE).to_frame()
+
+
+def send(bench, name, content, size=None, start=0):
+    """Act as the browser does. A paste has no name."""
+    message = {"name": name, "size": size or len(content), "start": start}
+    bench.inbox._handle_custom_msg(message, [memoryview(content)])
+
+
+def shown(bench):
+    return {name for name, control in bench.controls.items() if control.layout.display != "none"}
+
+
+def test_each_kind_has_an_example_and_its_own_controls():
+    bench = explore.workbench()
+    always = {"kind", "method", "k", "decimal", "sheet"}
+    tables = {"groups", "leave_out", "header", "labels"}
+    assert shown(bench) == always | {"triangle"}
+    for choices, own in [
+        ({"kind": "similarities", "conversion": "correlation"}, {"triangle", "conversion"}),
+        ({"kind": "variables"}, {"metric", "standardize", *tables}),
+        ({"kind": "preferences", "best": "low"}, {"best", *tables}),
+    ]:
+        assert bench.set(**choices).caption.startswith("This is an example")
+        assert shown(bench) == always | own
+
+
+def test_the_controls_give_what_the_package_does():
+    bench = explore.workbench(TABLE.to_csv(), "variables", method="classical")
+    for metric in set(MENUS["metric"]) - {"binary"}:
+        bench.controls["metric"].value = metric
+        assert_allclose(bench.analysis.fit.dissimilarities, mds.distances(TABLE, metric).values)
+    delta, pictures = mds.distances(TABLE.drop(columns="V2"), standardize=True), set()
+    bench.set(metric="euclidean", standardize=True, leave_out="V2", k=3)
+    for method, function in [("metric", mds.smacof), ("sammon", mds.sammon)]:
+        bench.controls["method"].value = method
+        assert f"k = 3 has stress-1 {function(delta, 3).stress:.1%}" in bench.caption
+        pictures.add(bytes(bench.image.value))
+    assert len(pictures) == 2
+
+
+def test_a_bad_file_takes_the_map_away_and_a_good_one_brings_it_back(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bench = explore.workbench()
+    for content in b"", b"\x89PNG\r\n\x1a\n\x00\xff", TABLE.to_csv().encode():
+        send(bench, "bad.csv", content)
+        assert bench.analysis is None
+        assert bench.image.layout.display == "none"
+        assert 'role="alert"' in bench.widget.children[3].value
+        bench.buttons["Save"].click()
+    assert list(tmp_path.iterdir()) == []
+    content = SQUARE.to_csv().encode()
+    send(bench, "good.csv", content[:100], len(content))
+    send(bench, "good.csv", content[100:], len(content), start=100)
+    assert bench.image.layout.display is None
+    assert_allclose(bench.analysis.fit.dissimilarities, mds.distances(TABLE).values)
+    bench.buttons["Save"].click()
+    bench.buttons["Save"].click()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["good-mds", "good-mds-2"]
+
+
+def test_pasted_text_is_never_taken_for_a_path(tmp_path):
+    SQUARE.to_csv(tmp_path / "a.csv")
+    bench = explore.workbench(tmp_path / "a.csv")
+    assert bench.analysis.fit.n == 10
+    send(bench, None, str(tmp_path / "a.csv").encode())
+    assert bench.analysis is None
+    send(bench, None, b" \n")
+    assert bench.caption.startswith("This is an example")
+
+
+@pytest.mark.parametrize(("same", "other"), [("a.csv", "b.csv"), (None, None)])
+def test_choices_about_a_file_survive_its_correction_but_not_another_file(same, other):
+    bench = explore.workbench(kind="variables")
+    send(bench, same, TABLE.to_csv().encode())
+    bench.set(leave_out=["V1"])
+    send(bench, same, TABLE[1:].to_csv().encode())
+    assert "9 objects by 4 variables" in bench.caption
+    send(bench, other, TABLE.iloc[:, :3].to_csv().encode())
+    assert "10 objects by 3 variables" in bench.caption
+
+
+def test_a_table_that_could_be_read_in_two_ways_is_settled_by_a_control():
+    bench = explore.workbench("2001,2002,2003\n1,5,2\n4,4,7\n3,9,1\n8,2,2", "variables")
+    assert "header=True" in bench.caption
+    assert bench.set(header=False).analysis.fit.n == 5
+    assert bench.set(header=True, leave_out="2001").analysis.fit.dissimilarities[0] == 26**0.5
+
+
+def test_too_much_is_refused_with_a_remedy(monkeypatch):
+    monkeypatch.setattr(sys.modules["mdsteach.explore.workbench"], "MOST_OBJECTS", 9)
+    bench = explore.workbench(TABLE.to_csv(), "variables")
+    assert "stops at 9" in bench.caption
+    assert "mdsteach report" in bench.caption
+    send(bench.set(source=TABLE[:9].to_csv()), "big.csv", b"", size=300_000_000)
+    assert "300 MB" in bench.caption
+    assert bench.analysis is None
+
+
+def test_unknown_choices_from_python_list_the_known():
+    with pytest.raises(ValueError, match="'variables'"):
+        explore.workbench(kind="table")
+    with pytest.raises(ValueError, match="'V5'"):
+        explore.workbench(TABLE.to_csv(), "variables", leave_out=["V9"])
+
+
+def test_labels_stay_text():
+    labels = [rf"<script>$\foo{i}$" for i in range(6)]
+    table = pd.DataFrame(np.random.default_rng(0).random((6, 6)), labels, labels)
+    bench = explore.workbench(kind="variables")
+    send(bench, r"$\foo$<script>.csv", table.to_csv().encode())
+    bench.set(groups=labels[0], k=1)
+    html = "".join(getattr(part, "value", "") for part in bench.widget.children)
+    assert "<script>" not in html
+    assert " – ".join(bench.analysis.fit.worst_pairs(1).index[0]) in unescape(html)
+    assert set(labels) <= {text.get_text() for text in bench.figure.axes[0].texts}

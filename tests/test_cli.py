@@ -1,0 +1,70 @@
+"""The `report` command."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy.spatial.distance import pdist
+from scipy.stats import zscore
+
+import mdsteach as mds
+from mdsteach import cli
+from mdsteach.report import analyse
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, leaders):
+    monkeypatch.chdir(tmp_path)
+    leaders.to_frame().to_csv("leaders.csv")
+    (9 - leaders.to_frame()).to_csv("alike.csv")
+    mds.datasets.load("artificial").to_csv("table.csv")
+    (tmp_path / "empty.csv").touch()
+    return tmp_path
+
+
+def test_it_writes_the_report_that_python_does(folder, capsys):
+    cli.main(["report", "leaders.csv", "--method", "nonmetric"])
+    assert "stress-1: 0.1075" in capsys.readouterr().out
+    page = analyse("leaders.csv", "dissimilarities", method="nonmetric").html()
+    assert (folder / "leaders-mds" / "report.html").read_text(encoding="utf-8") == page
+
+
+def test_options_reach_the_map():
+    options = "--kind variables --standardize --leave-out V1 --leave-out V2 --method classical -k 3"
+    cli.main(["report", "table.csv", *options.split(), "-o", "map.csv"])
+    wanted = pdist(zscore(mds.datasets.load("artificial").iloc[:, 2:], ddof=1))
+    assert_allclose(pdist(pd.read_csv("map.csv", index_col=0)), wanted)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("absent.csv", "absent.csv"),
+        (".", "folder"),
+        ("empty.csv", "No numbers"),
+        ("alike.csv", "--kind similarities"),
+        ("alike.csv --kind similarities", "--conversion subtract"),
+        ("table.csv", "--kind variables"),
+        ("leaders.csv --standardize", "is for variables"),
+        ("leaders.csv -k 12", "too large"),
+        ("leaders.csv -o leaders.csv", "exists already"),
+        ("leaders.csv -o absent/a.html", "no folder"),
+    ],
+)
+def test_an_error_is_one_line_and_changes_nothing(folder, arguments, message):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    with pytest.raises(SystemExit, match=message) as stop:
+        cli.main(["report", *arguments.split()])
+    assert "\n" not in stop.value.code
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("arguments", ["absent.csv", "leaders.csv --kind matrix"])
+def test_a_shell_gets_one_line_and_a_failing_status(arguments):
+    command = [sys.executable, "-m", "mdsteach", "report", *arguments.split()]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode != 0
+    assert run.stderr.startswith("mdsteach")
+    assert run.stderr.count("\n") == 1
