@@ -7,7 +7,8 @@ from mdsteach.messages import count
 from mdsteach.proximity.reading.cells import MISSING, is_number, n_numbers, n_words
 from mdsteach.proximity.reading.grid import Grid
 
-_REMARK = re.compile(r"^#+ |[:=<>]( |$)")
+#: How footnotes that have a number in them start.
+_REMARK = re.compile(r"[#*†>]+ |\*+p|(notes?|sources?):|\w+ [=<] |\w+: [\d.,]+$", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand |column )?(totals?|sums?|means?|averages?):?", re.IGNORECASE)
 
 
@@ -28,10 +29,12 @@ class Body:
         """Tell whether the header is about as wide as the data, as a title seldom is."""
         return self.header is not None and _fits(self.header, self.rows)
 
-    def described(self, layout: str, used: int = 0) -> str:
-        """Add to a layout how many lines were passed over, less those `used` after all."""
-        skipped = len(self.above) + len(self.below) - used
-        return layout + (f"; {count(skipped, 'line')} of titles or notes skipped" * (skipped > 0))
+    def described(self, layout: str, lines_used: int) -> str:
+        """Add to a layout how many lines were passed over."""
+        total = len(self.above) + bool(self.header) + len(self.rows) + len(self.below)
+        if total == lines_used:
+            return layout
+        return f"{layout}; {count(total - lines_used, 'line')} of titles or notes skipped"
 
 
 def find_body(grid: Grid) -> Body:
@@ -48,11 +51,11 @@ def find_body(grid: Grid) -> Body:
     headers = [i for i in range(max(first - 50, 0), first) if _may_head(grid.cells(i))]
     if not headers:
         return Body(data.without_margin(), None, grid[:first], grid[stop:])
-    start = max(reversed(headers), key=lambda i: _merit(grid.cells(i), data))
-    if not _fits(grid.cells(start), data):
-        start = headers[-1]
+    start = _header_row(grid, headers, data.without_margin())
     table = grid[start:stop].without_margin()
-    return Body(table[1:], table.cells(0), grid[:start], grid[stop:])
+    header = table.cells(0)
+    header += [""] * (min(table.lengths[0], table.width) - len(header))
+    return Body(table[1:], header, grid[:start], grid[stop:])
 
 
 def refuse_summary(labels: list[str]) -> None:
@@ -65,23 +68,24 @@ def refuse_summary(labels: list[str]) -> None:
 
 
 def _is_data(cells: list[str]) -> bool:
-    if any(map(is_number, cells)):
-        return True
-    return n_words(cells) <= 1 and cells[-1] in MISSING
+    return cells[-1] in MISSING or any(map(is_number, cells))
 
 
 def _may_head(cells: list[str]) -> bool:
-    return len(cells) > 1 and n_words(cells) > 0 and not any(map(is_number, cells))
+    return len(cells) > 1 and not _is_data(cells)
 
 
 def _fits(header: list[str], data: Grid) -> bool:
     return data.width - 1 <= len(header) <= max(data.width + 2, data.lengths.max())
 
 
-def _merit(header: list[str], data: Grid) -> int:
-    """Count the columns that a row would name. R leaves out the name of the first."""
-    short = len(header) == data.width - 1 and header[0] != ""
-    return (min(n_words(header) + short, data.width)) if _fits(header, data) else 0
+def _header_row(grid: Grid, candidates: list[int], data: Grid) -> int:
+    """Choose the row that names most columns. Of equals, a later one may be data with a slip."""
+    last = candidates[-1]
+    if grid[last : last + 1].lengths[0] == data.width - 1 and grid.cells(last)[0]:
+        return last  # R leaves out the heading of the labels
+    fitting = [i for i in candidates if _fits(grid.cells(i), data)] or [last]
+    return max(fitting, key=lambda i: (min(n_words(grid.cells(i)), data.width), -i))
 
 
 def _past_remarks(grid: Grid, first: int) -> int:
@@ -99,23 +103,11 @@ def _past_remarks(grid: Grid, first: int) -> int:
 
 
 def _end(grid: Grid, first: int) -> int:
-    """Find where the footnotes start."""
-    model, stop = grid.cells(first), len(grid)
-    remarks_stand_out = not _REMARK.search(" ".join(model))
-    while stop - 1 > first:
-        cells = grid.cells(stop - 1)
-        if (
-            remarks_stand_out
-            and _REMARK.search(" ".join(cells))
-            and n_words(cells) > n_numbers(cells)
-        ):
-            stop -= 1
-        elif (
-            _is_data(cells)
-            or (len(cells) == len(model) > 1 and grid.separator != "spaces")
-            or cells[-1] in MISSING
-        ):
-            break
-        else:
-            stop -= 1
-    return stop
+    """Find where the footnotes start. In a rectangle, a row as long as the others is not one."""
+    widths = grid.ends[first : first + 2]
+    for last in range(len(grid) - 1, first, -1):
+        cells = grid.cells(last)
+        is_remark = _REMARK.match(" ".join(cells)) and n_words(cells) >= n_numbers(cells)
+        if (len(cells) > 1 and (widths == len(cells)).all()) or (_is_data(cells) and not is_remark):
+            return last + 1
+    return first + 1

@@ -57,3 +57,18 @@ def is_counting(cells: list[str]) -> bool:
     """Tell whether cells only count from 0 or 1, perhaps as R does: V1, X1, [,1] or [1,]."""
     digits = [re.sub(r"^[VX\[],?|,?\]$", "", cell) for cell in cells]
     return any(digits == [str(i + first) for i in range(len(cells))] for first in (0, 1))
+
+
+def is_zero(cell: str) -> bool:
+    """Tell whether a cell is 0, however many decimals it has."""
+    return re.fullmatch(r"0[.,]?0*(e\+00)?", cell) is not None
+
+
+def is_code(cell: str) -> bool:
+    """Tell whether a cell is a number written as only labels are, such as 007."""
+    return re.fullmatch(r"0\d+", cell) is not None
+
+
+def mostly_words(cells: list[str]) -> bool:
+    """Tell whether over half of the cells that are not missing can only be text."""
+    return 2 * n_words(cells) > sum(cell not in MISSING for cell in cells)

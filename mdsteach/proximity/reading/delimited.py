@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from mdsteach.proximity.reading.cells import n_numbers
+from mdsteach.proximity.reading.cells import NUMBER, is_number, n_numbers
 from mdsteach.proximity.reading.grid import JOIN, Grid, spread
 from mdsteach.proximity.reading.spaced import spaced_rows
 
@@ -26,26 +26,39 @@ def text_grid(text: str) -> Grid:
     mark = _separator([line for line in lines if line])
     if mark in "| ":
         lines = ["" if not line.strip("-=_+|: ") and "--" in line else line for line in lines]
-    return Grid.of(spaced_rows(lines) if mark == " " else _rows(lines, mark), SEPARATORS[mark])
+    if mark == " ":
+        numbered = spaced_rows(lines)
+        return Grid.of([row for _, row in numbered], "spaces", [at for at, _ in numbered])
+    return Grid.of(list(_rows(lines, mark)), SEPARATORS[mark])
 
 
 def _separator(lines: list[str]) -> str:
     """Let a sample of lines vote, each with as many votes as it has numbers."""
-    votes = Counter(dict.fromkeys(SEPARATORS, 0))
-    for line in spread(lines, 100):
-        line = re.sub(
-            r'"[^"]*"', lambda cell: _stand_in(cell[0][1:-1]), line[:2000] + line[2000:][-200:]
-        )
-        found = {mark: _n_numbers(line, mark) for mark in SEPARATORS}
-        if re.search(r"\d,\d+ +-?\d+,\d", line) and not re.search(r"\D,|,\D|,\d+,", line):
-            found[","] = 0  # as in "0,9 1,6"
-        mark = next((mark for mark in SEPARATORS if found[mark]), " ")
-        votes[mark] += found[mark] * (1 if mark == " " else 2)
-    return votes.most_common(1)[0][0] if votes.total() else ","
+    sample = [_without_quotes(line[:2000] + line[2000:][-200:]) for line in spread(lines, 100)]
+    marks = [mark for mark in SEPARATORS if any(mark in line for line in sample)] or [","]
+    if "," in marks and _only_decimal_commas(sample):
+        marks.remove(",")
+    votes = Counter(dict.fromkeys(marks, 0))
+    for line in sample:
+        for mark in marks:
+            if found := _n_numbers(line, mark):
+                votes[mark] += found if mark == " " else 2 * found  # titles have spaces too
+                break
+    return votes.most_common(1)[0][0]
 
 
-def _stand_in(quoted: str) -> str:
-    return "0" if n_numbers([quoted.strip()]) else "x"
+def _without_quotes(line: str) -> str:
+    return re.sub(r'"([^"]*)"', lambda cell: "0" if is_number(cell[1].strip()) else "x", line)
+
+
+def _only_decimal_commas(lines: list[str]) -> bool:
+    """Tell whether spaces part numbers such as 0,9, and any other comma ends a word."""
+    words = [word for line in lines if " " in line for word in line.split() if "," in word]
+    alone = [line for line in lines if " " not in line and "," in line]
+    decimal = [
+        bool(NUMBER[","].fullmatch(w)) for w in words + alone if not re.fullmatch(r"\D+,", w)
+    ]
+    return any(re.search(r"\d,\d", word) for word in words) and all(decimal)
 
 
 def _n_numbers(line: str, mark: str) -> int:
@@ -53,19 +66,20 @@ def _n_numbers(line: str, mark: str) -> int:
     return n_numbers(cell.strip() for cell in cells) if len(cells) > 1 else 0
 
 
-def _rows(lines: list[str], mark: str) -> Iterator[tuple[int, str]]:
+def _rows(lines: list[str], mark: str) -> Iterator[str]:
+    """Give one row for each line. A quoted cell may run on, and leaves empty rows behind it."""
     numbered = enumerate(lines, 1)
     for at, line in numbered:
         if '"' not in line:
-            yield at, line.replace(mark, JOIN)
+            yield line.replace(mark, JOIN)
             continue
-        # A quoted cell may run on over the next lines.
         onward = chain([line], (" " + more for _, more in numbered))
+        reader = csv.reader(onward, delimiter=mark, skipinitialspace=True, strict=True)
         try:
-            cells = next(csv.reader(onward, delimiter=mark, skipinitialspace=True, strict=True))
+            yield JOIN.join(next(reader))
         except csv.Error:
             raise ValueError(
                 f"Line {at} has a quotation mark that is not closed at the end of its cell. "
                 "Close it, or remove it."
             ) from None
-        yield at, JOIN.join(cells)
+        yield from [""] * (reader.line_num - 1)

@@ -87,7 +87,7 @@ def read_dissimilarities(
         table = pd.DataFrame(whole, labels, labels, copy=False)
         delta = from_similarities(table, similarities, maximum=maximum)
     layout += ", no labels" * (found.labels is None)
-    delta.layout = body.described(layout, found.notes_used)
+    delta.layout = body.described(layout, found.lines_used)
     return delta
 
 

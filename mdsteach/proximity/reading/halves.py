@@ -26,6 +26,8 @@ def one_per_pair(
     if triangle in halves:
         return halves[triangle], f"{triangle} triangle of a {whole}"
     lower, upper = halves.values()
+    if np.array_equal(lower, upper):
+        return upper, whole
     if triangle is None:
         _refuse_disagreement(lower, upper, labels, listed, signed)
     one_sided = np.isnan(lower) != np.isnan(upper)

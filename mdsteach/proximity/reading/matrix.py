@@ -8,41 +8,40 @@ from mdsteach.messages import count, listing
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.reading.body import Body, refuse_summary
-from mdsteach.proximity.reading.cells import is_counting
+from mdsteach.proximity.reading.cells import is_code, is_counting
 from mdsteach.proximity.reading.grid import Grid
-from mdsteach.proximity.reading.margins import Margins, find_margins, spelling
+from mdsteach.proximity.reading.margins import Margins, find_margins
+from mdsteach.proximity.reading.matching import NOT_PAIRS, by_label, filled_half, padded
 from mdsteach.proximity.reading.numbers import find_notation, read_numbers
-
-NOT_PAIRS = "If the columns are variables, use mds.read_table and then mds.distances."
 
 
 @dataclass(frozen=True)
 class Square:
-    """An n × n matrix, its labels if it has any, and how many lines of notes held a label."""
+    """An n × n matrix, its labels if it has any, and how many lines of the file it took."""
 
     values: Array
     labels: list[str] | None
-    notes_used: int = 0
+    lines_used: int
 
 
 def read_matrix(body: Body, decimal: str | None, similarities: str | None) -> Square:
     """Read a matrix in any of the layouts."""
     margins = find_margins(body)
+    top, side = margins.top, margins.side
     _refuse_flat(margins)
     tables.check_size(max(len(margins.rows), margins.rows.width - 1, 2))
-    for labels in filter(None, (margins.side, margins.top)):
-        refuse_summary(labels)
-    values = _values(margins, decimal)
-    if margins.top and margins.side:
-        square = _by_label(values, margins.top, margins.side)
+    for names in filter(None, (side, top)):
+        refuse_summary(names)
+    values, labels = _values(margins, decimal), side or top
+    used = len(margins.rows) + bool(top) + bool(margins.announced)
+    if top and side:
+        values, labels = by_label(values, top, side)
     else:
-        square = _by_position(values, margins, body, similarities)
-    if margins.announced not in (None, len(square.values)):
-        raise ValueError(
-            f"The first line announces {margins.announced} objects, but there are "
-            f"{len(square.values)}. Check that the file is complete, or delete that line."
-        )
-    return square
+        values = _completed(values, margins, similarities)
+        if side and len(values) > len(side):
+            labels, used = _with_lone_label(side, body, filled_half(values)), used + 1
+    _check_shape(values, labels, margins)
+    return Square(values, labels, used)
 
 
 def _refuse_flat(margins: Margins) -> None:
@@ -56,27 +55,25 @@ def _refuse_flat(margins: Margins) -> None:
 
 
 def _values(margins: Margins, decimal: str | None) -> Array:
-    rows, labels = margins.rows, range(margins.side is not None)
-    ends = rows.ends - len(labels)
-    steps = np.arange(len(rows))
+    """Read the numbers, each in its own column."""
+    rows, top, side = margins.rows, margins.top, margins.side
+    first = int(side is not None)
+    ends, steps = rows.ends - first, np.arange(len(rows))
     # An upper triangle may be typed with each row starting at the left.
-    at_left = len(rows) > 1 and (ends == ends[0] - steps).all() and ends[-1] <= 1
-    at_left = at_left and rows.cells(0)[len(labels)] != "" and not _is_reversed(margins)
-    if (ends <= steps + 1).all() and not at_left:
+    at_left = len(rows) > 1 and ends[-1] <= 1 and (ends == ends[0] - steps).all()
+    at_left = at_left and rows.cells(0)[first] != ""
+    if not at_left and (ends <= steps + 1).all():
         _refuse_short(rows, rows.ends[0] + steps)
     elif not at_left:
-        _refuse_short(rows[:-1], np.full(len(rows) - 1, rows.width))
-    values = read_numbers(rows, find_notation(rows, labels, decimal), labels)[0][:, len(labels) :]
-    if at_left:
-        for i, row in enumerate(values):
-            row[:] = np.roll(row, i)
-        if margins.top and margins.side and margins.top[0] == margins.side[0]:
-            values = _padded(values, left=max(len(margins.top) - values.shape[1], 0))
-    return values
-
-
-def _is_reversed(margins: Margins) -> bool:
-    return bool(margins.top and margins.side and margins.top[0] == margins.side[-1])
+        # The last row may stop before a blank diagonal, or have nothing but its label.
+        may_stop = ends[-1] <= 0 or not any(rows.cells(0)[first : first + 1])
+        _refuse_short(rows, rows.width * ((steps < steps[-1]) | (not may_stop)))
+    values = read_numbers(rows, find_notation(rows, first, decimal), first)[0]
+    if not at_left or (top and side and top[-1] == side[0]):  # or the columns run backwards
+        return values
+    for i, row in enumerate(values):
+        row[:] = np.roll(row, i)
+    return padded(values, left=int(bool(top and side and len(top) > values.shape[1])))
 
 
 def _refuse_short(rows: Grid, needed: np.ndarray) -> None:
@@ -90,112 +87,59 @@ def _refuse_short(rows: Grid, needed: np.ndarray) -> None:
         )
 
 
-def _padded(values: Array, top: int = 0, bottom: int = 0, left: int = 0, right: int = 0) -> Array:
-    if not top + bottom + left + right:
+def _completed(values: Array, margins: Margins, similarities: str | None) -> Array:
+    """Add the empty row and column that a triangle without its diagonal leaves out."""
+    extra_rows, empty, half = len(values) - values.shape[1], np.isnan(values), filled_half(values)
+    if extra_rows == 1 and half == "lower" and empty[0].all():
+        return padded(values, right=1)
+    if extra_rows == 1 and half == "upper" and empty[-1].all():
+        return padded(values, left=1)
+    if extra_rows == -1 and half == "upper" and empty[:, 0].all():
+        return padded(values, bottom=1)
+    if extra_rows or not half or not _lacks_diagonal(values, margins, similarities):
         return values
-    return np.pad(values, [(top, bottom), (left, right)], constant_values=np.nan)
+    return padded(values, top=1, right=1) if half == "lower" else padded(values, bottom=1, left=1)
 
 
-def _half(values: Array) -> str | None:
-    """Say which triangle holds all the numbers, if one does."""
-    known = ~np.isnan(values)
-    return "lower" if not np.triu(known, 1).any() else None if np.tril(known, -1).any() else "upper"
-
-
-def _by_label(values: Array, top: list[str], side: list[str]) -> Square:
-    """Match the columns to the rows. A triangle may lack its empty first or last row and column."""
-    values = _padded(values, right=max(len(top) - values.shape[1], 0))
-    top = top + [""] * (values.shape[1] - len(top))
-    if "" in top:
-        used = [j for j, name in enumerate(top) if name or not np.isnan(values[:, j]).all()]
-        values, top = values[:, used], [top[j] for j in used]
-    if "" in top or "" in side:
+def _with_lone_label(side: list[str], body: Body, half: str | None) -> list[str]:
+    """Add the object whose row is empty: its label, alone on a line, passed for a title or note."""
+    alone = body.above[-1:] if half == "lower" else body.below[:1]
+    if not len(alone) or alone.width > 1:
         raise ValueError(
-            f"A {'column' if '' in top else 'row'} of values has no label. Give it one, or delete "
-            "it. If commas separate the cells, a decimal comma needs quotes round its number."
+            "The triangle has no zeros on its diagonal, and no row for its "
+            f"{'first' if half == 'lower' else 'last'} object. Add that label on a line of its "
+            "own, or a row of labels above the table."
         )
-    top, side = _respelled(top, side)
-    for names in (top, side):
-        tables.unique_labels(names, len(names))
-    labels = side if set(top) == set(side) else _all_objects(top, side, _half(values))
-    if top == side:
-        return Square(values, labels)
-    place = {label: i for i, label in enumerate(labels)}
-    matrix = np.full((len(labels), len(labels)), np.nan)
-    matrix[np.ix_([place[label] for label in side], [place[label] for label in top])] = values
-    return Square(matrix, labels)
+    return alone.cells(0) + side if half == "lower" else side + alone.cells(0)
 
 
-def _respelled(top: list[str], side: list[str]) -> tuple[list[str], list[str]]:
-    """Give the columns the rows' labels, where R has changed them or they are only numbered."""
-    exact, typed = set(side), {spelling(label): label for label in side}
-    if len(typed) == len(side):
-        top = [name if name in exact else typed.get(spelling(name), name) for name in top]
-    if len(top) == len(side) and exact.isdisjoint(top):
-        if is_counting(top):
-            numbered = is_counting(side) and side[0].startswith("[")
-            return ([str(i + 1) for i in range(len(top))],) * 2 if numbered else (side, side)
-        if is_counting(side):
-            return top, top
-    return top, side
-
-
-def _all_objects(top: list[str], side: list[str], half: str | None) -> list[str]:
-    if (
-        half
-        and (top[1:] == side[:-1] or top[1:] == side)
-        and top[0] not in side
-        and half == "lower"
-    ):
-        return top[:1] + side
-    if half and (top[:-1] == side[1:] or top == side[1:]) and (half == "upper" or len(side) == 1):
-        return side[:1] + top
-    if half == "upper" and top[:-1] == side:
-        return top
-    if half == "lower" and top == side[:-1]:
-        return side
-    strays = [
-        f"{listing(extra)} only among the {where}"
-        for where, names, others in [("rows", side, set(top)), ("columns", top, set(side))]
-        if (extra := [name for name in names if name not in others])
-    ]
-    raise ValueError(
-        f"The rows and columns name different objects: {' and '.join(strays)}. Use the same "
-        f"labels for both, in quotes if they have spaces. {NOT_PAIRS}"
-    )
-
-
-def _by_position(values: Array, margins: Margins, body: Body, similarities: str | None) -> Square:
-    """Make a square of a matrix with labels on one side at most."""
-    labels, notes_used = margins.side or margins.top, 0
-    (n_rows, n_columns), empty, half = values.shape, np.isnan(values), _half(values)
-    if n_rows == n_columns + 1 and empty[0].all() and half == "lower":
-        values = _padded(values, right=1)
-    elif n_rows == n_columns + 1 and empty[-1].all() and half == "upper":
-        values = _padded(values, left=1)
-    elif n_columns == n_rows + 1 and empty[:, 0].all() and half == "upper":
-        values = _padded(values, bottom=1)
-    elif n_rows == n_columns and half and _lacks_diagonal(values, margins, similarities):
-        ends = {"top": 1, "right": 1} if half == "lower" else {"bottom": 1, "left": 1}
-        values = _padded(values, **ends)
-    if margins.side and len(values) > n_rows:
-        # The object whose row is empty stands alone on a line, which passed for a title or note.
-        alone = body.above[-1:] if half == "lower" else body.below[:1]
-        if not len(alone) or alone.width > 1:
-            raise ValueError(
-                "The triangle has no zeros on its diagonal, and no row for its "
-                f"{'first' if half == 'lower' else 'last'} object. Add that label on a line of "
-                "its own, or a row of labels above the table."
-            )
-        name, notes_used = alone.cells(0), 1
-        labels = name + margins.side if half == "lower" else margins.side + name
-    if values.shape[0] != values.shape[1] or (labels and len(labels) != len(values)):
+def _check_shape(values: Array, labels: list[str] | None, margins: Margins) -> None:
+    n_rows, n_columns = values.shape
+    if n_rows != n_columns or (labels and len(labels) != n_rows):
         named = f" and {count(len(labels), 'label')}" if labels else ""
         raise ValueError(
             f"With {count(n_rows, 'row')}, {count(n_columns, 'column')} of values{named}, this "
             f"is not a square, a triangle or a list of pairs. {NOT_PAIRS}"
         )
-    return Square(values, labels, notes_used)
+    if margins.announced not in (None, n_rows):
+        raise ValueError(
+            f"The first line announces {margins.announced} objects, but there are {n_rows}. "
+            "Check that the file is complete, or delete that line."
+        )
+    if not labels and not margins.announced:
+        _refuse_hidden_labels(margins.rows, n_rows)
+
+
+def _refuse_hidden_labels(rows: Grid, n: int) -> None:
+    """Refuse an edge that looks like labels, where taking it for values also gives a matrix."""
+    edges = [rows.cells(0), rows.column(0)]
+    counting = [is_counting(edge) and len(edge) > 2 for edge in edges]
+    coded = any(map(is_code, edges[0] + edges[1]))
+    if coded or (any(counting) if n > len(rows) else all(counting) and n > 4):
+        raise ValueError(
+            f"The first row or column ({listing(edges[len(edges[0]) < len(edges[1])], 3)}) could be labels or "
+            "values. Add a row of names with letters in them above the table."
+        )
 
 
 def _lacks_diagonal(values: Array, margins: Margins, similarities: str | None) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.reading.cells import MISSING, NUMBER, is_number, number
-from mdsteach.proximity.reading.grid import Grid
+from mdsteach.proximity.reading.grid import JOIN, Grid
 
 _OTHER = {".": ",", ",": "."}
 _CHOOSE = "Pass decimal='.' or decimal=',' to say which is the decimal mark."
@@ -19,38 +19,43 @@ _CHOOSE = "Pass decimal='.' or decimal=',' to say which is the decimal mark."
 
 @dataclass(frozen=True)
 class Notation:
-    """The decimal mark, and whether it is sure enough for the other mark to mean thousands."""
+    """The decimal mark, and whether it is sure enough for the other mark to mean thousands.
+
+    `in_sheet`, it applies only to numbers typed as text: the true ones come with a point.
+    """
 
     decimal: str
     sure: bool
+    in_sheet: bool = False
 
-    def parse(self, cells: list[str]) -> Array:
-        """Read cells as numbers. A missing value is NaN, and any other text is infinite."""
+    def parse(self, joined: str) -> Array:
+        """Read joined cells as numbers. A missing value is NaN, and other text is infinite."""
         try:
             plain = pd.read_csv(
-                BytesIO("\n".join([*cells, ""]).encode(errors="replace")),
+                BytesIO((joined + JOIN).encode(errors="replace")),
                 sep="\0",
                 names=["value"],
                 dtype=np.float64,
-                decimal=self.decimal,
+                decimal="." if self.in_sheet else self.decimal,
                 na_values=MISSING,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 quoting=csv.QUOTE_NONE,
+                low_memory=False,
             )
             return plain["value"].to_numpy(copy=True)
         except ValueError:
+            cells = joined.split(JOIN)
             known = {cell: self._tidied(cell.strip()) for cell in set(cells)}
             return np.array([known[cell] for cell in cells])
 
     def _tidied(self, cell: str) -> float:
         if cell in MISSING:
             return np.nan
-        value = number(cell, self.decimal)
-        return (
-            np.inf if value is None or (_OTHER[self.decimal] in cell and not self.sure) else value
-        )
+        mark = "." if self.in_sheet and "," not in cell else self.decimal
+        value = number(cell, mark) if self.sure or _OTHER[mark] not in cell else None
+        return np.inf if value is None else value
 
     def refusal(self, cell: str, line: int, column: int) -> ValueError:
         """Explain why a cell could not be read."""
@@ -69,20 +74,19 @@ class Notation:
         return ValueError(f"{where}, where the mark may be for decimals or thousands. {_CHOOSE}")
 
 
-def find_notation(grid: Grid, labels: Collection[int], decimal: str | None) -> Notation:
-    """Look for a number that only one decimal mark can explain, outside the columns of labels."""
-    if decimal is not None and grid.separator != "columns":
-        return Notation(decimal, sure=True)
-    cells = [cell for row in grid.sample() for j, cell in enumerate(row) if j not in labels]
-    marked = [cell for cell in cells if "." in cell or "," in cell]
+def find_notation(grid: Grid, first: int, decimal: str | None) -> Notation:
+    """Look for a number that only one decimal mark can explain, from column `first` onwards."""
+    in_sheet = grid.separator == "columns"
+    if decimal is not None:
+        return Notation(decimal, True, in_sheet)
+    cells = [cell for row in grid.sample() for cell in row[first:]]
+    marked = [cell for cell in cells if "," in cell or ("." in cell and not in_sheet)]
     votes = {
         mark: sum(not NUMBER[other].fullmatch(c) for c in marked if NUMBER[mark].fullmatch(c))
         for mark, other in _OTHER.items()
     }
     if any(votes.values()):
-        return Notation(max(votes, key=votes.__getitem__), sure=True)
-    if decimal is not None:
-        return Notation(decimal, sure=True)
+        return Notation(max(votes, key=votes.__getitem__), True, in_sheet)
     if grid.separator == "semicolons":
         return Notation(",", sure=False)
     pointed = [cell for cell in marked if "." in cell and is_number(cell)]
@@ -96,20 +100,25 @@ def find_notation(grid: Grid, labels: Collection[int], decimal: str | None) -> N
 
 
 def read_numbers(
-    grid: Grid, notation: Notation, text: Collection[int]
+    grid: Grid, notation: Notation, first: int, text: Collection[int] = ()
 ) -> tuple[Array, dict[int, list[str]]]:
-    """Read all the cells as numbers, except for the `text` columns, which are given apart."""
-    width = grid.width
+    """Read the columns from `first` onwards as numbers. The `text` columns are given apart."""
+    width = grid.width - first
+    if width < 1:
+        raise ValueError("There are labels but no values. Check that this is the right file.")
     values = np.empty((len(grid), width))
     kept: dict[int, list[str]] = {j: [] for j in text}
-    for start, cells in grid.blocks():
-        size = len(cells) // width
-        for j, column in kept.items():
-            column += map(str.strip, cells[j::width])
-            cells[j::width] = [""] * size
-        block = notation.parse(cells)
+    for part, joined in grid.blocks(first):
+        if kept:
+            cells = joined.split(JOIN)
+            for j, column in kept.items():
+                column += map(str.strip, cells[j - first :: width])
+                cells[j - first :: width] = [""] * (len(cells) // width)
+            joined = JOIN.join(cells)
+        block = notation.parse(joined)
         if np.isinf(block).any():
             at = int(np.isinf(block).argmax())
-            raise notation.refusal(cells[at], grid.lines[start + at // width], at % width)
-        values[start : start + size] = block.reshape(size, width)
+            line = grid.lines[part][at // width]
+            raise notation.refusal(joined.split(JOIN)[at], line, first + at % width)
+        values[part] = block.reshape(-1, width)
     return values, kept

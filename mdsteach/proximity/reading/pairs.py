@@ -1,7 +1,7 @@
 """Read a list of pairs: two labels and a value on each line."""
 
 import re
-from dataclasses import replace
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,10 @@ from mdsteach.messages import listing
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array, Indices
 from mdsteach.proximity.reading.body import Body
-from mdsteach.proximity.reading.cells import MISSING, is_counting, is_number, is_word, n_words
+from mdsteach.proximity.reading.cells import MISSING, is_zero, mostly_words, n_words
 from mdsteach.proximity.reading.grid import JOIN, Grid
-from mdsteach.proximity.reading.matrix import NOT_PAIRS, Square
+from mdsteach.proximity.reading.matching import NOT_PAIRS
+from mdsteach.proximity.reading.matrix import Square
 from mdsteach.proximity.reading.numbers import find_notation, read_numbers
 
 _SIMILAR = re.compile(r"(?<!dis)similarit|^corr(elation)?$", re.IGNORECASE)
@@ -22,17 +23,15 @@ _SIMILAR = re.compile(r"(?<!dis)similarit|^corr(elation)?$", re.IGNORECASE)
 
 def pair_rows(body: Body) -> Grid | None:
     """Give the rows of a pair list, without any row numbers, or None for another layout."""
-    rows, header = body.rows, body.header
-    if not header or not body.header_fits() or header[-1] in MISSING or len(header) < 3:
-        header = None
-    if rows.width == 4 and header and (not header[0] or len(header) == 3):
-        if _is_list(shorter := replace(rows, rows=[row.partition(JOIN)[2] for row in rows.rows])):
-            is_matrix = len(rows) <= 4 and not _has_names(shorter)
-            return None if is_matrix or not rows.cells(0)[0].isdigit() else shorter
-    if rows.width == 3 and _is_list(rows) and (header is None or header[0]):
-        return rows if _has_names(rows) or not _is_small_matrix(rows, header) else None
-    sample = rows.sample()
-    if rows.width > 3 and all(n_words(row[:2]) == 2 for row in sample) and _repeats(rows):
+    rows, header = body.rows, body.header or []
+    no_corner = len(header) == 3 or header[:1] == [""]
+    if rows.width == 4 and no_corner and all(row[0].isdigit() for row in rows.sample()):
+        rows = rows.with_rows([row.partition(JOIN)[2] for row in rows.rows])
+    elif header[:1] == [""]:
+        return None
+    if rows.width == 3:
+        return rows if _is_list(rows) else None
+    if rows.width > 3 and all(n_words(row[:2]) == 2 for row in rows.sample()) and _repeats(rows):
         raise ValueError(
             f"This looks like a list of pairs, but it has {rows.width} columns. Keep just two "
             "labels and one value on each line, with quotes round labels that have spaces."
@@ -41,35 +40,23 @@ def pair_rows(body: Body) -> Grid | None:
 
 
 def _is_list(rows: Grid) -> bool:
-    return 2 * np.count_nonzero(rows.ends == 3) > len(rows) or _has_names(rows)
-
-
-def _has_names(rows: Grid) -> bool:
-    """Tell whether the second column has text, which in a matrix only its header can have."""
-    names = [row[1] for row in rows.sample() if len(row) > 1]
-    return 2 * n_words(names) > len(names) or n_words(names[1:]) > 1
+    """Tell three columns of pairs from a matrix of two or three objects."""
+    if len(rows) > 4:
+        return True
+    cells = [[*rows.cells(i), "", ""] for i in range(len(rows))]
+    if mostly_words([row[1] for row in cells[len(cells) > 1 :]]):
+        return True
+    names = {cell for row in cells for cell in row[:2]}
+    if len(rows) < 3 or rows.lengths.min() < 3 or "" in names or len(names) > len(rows):
+        return False
+    last = cells[-3:]
+    no_diagonal = all(is_zero(last[i][i]) or last[i][i] in MISSING for i in range(3))
+    return not no_diagonal and any(last[i][j] != last[j][i] for i in range(3) for j in range(i))
 
 
 def _repeats(rows: Grid) -> bool:
     firsts = rows.column(0)
     return len(set(firsts)) < len(firsts) and not set(firsts).isdisjoint(rows.column(1))
-
-
-def _is_small_matrix(rows: Grid, header: list[str] | None) -> bool:
-    """Tell a matrix of two or three objects from pairs whose labels are numbers."""
-    cells = [[*rows.cells(i), "", ""] for i in range(min(len(rows), 5))]
-    if len(cells) < 3 or (len(cells) == 4 and not header and is_counting(cells[0][:3])):
-        return True
-    if len(cells) > 4 or (any(not row[0] for row in cells[1:]) and len(cells) > 3):
-        return False
-    names = [cell for row in cells for cell in row[:2]]
-    is_triangle_of_pairs = all(row[0] != row[1] for row in cells) and len(set(names)) <= len(cells)
-    is_symmetric = all(cells[i][j] == cells[j][i] for i in range(3) for j in range(i))
-    return (
-        is_symmetric
-        or not is_triangle_of_pairs
-        or not all(is_number(c) or is_word(c) for c in names)
-    )
 
 
 def objects(rows: Grid) -> tuple[Indices, list[str]]:
@@ -101,25 +88,46 @@ def read_pairs(
         raise ValueError(
             f"Line {rows.lines[i]} does not have two labels and a value. Complete it or delete it."
         )
+    if header and header[-1] and set(header[-3:-1]) <= set(labels):
+        raise ValueError(
+            f"The first pair, {listing(header[-3:-1])}, has {header[-1]!r}, which is not a number. "
+            "Correct it, or write NA if it is missing."
+        )
+    _refuse_misspelt(codes, labels)
     _refuse_unlinked(codes, labels)
-    values = read_numbers(rows, find_notation(rows, (0, 1), decimal), (0, 1))[0][:, 2]
+    values = read_numbers(rows, find_notation(rows, 2, decimal), 2)[0][:, 0]
     known = np.flatnonzero(~np.isnan(values))
     first, second = codes[known].T
     matrix = np.full((len(labels), len(labels)), np.nan)
     matrix[first, second] = values[known]
     _refuse_repeats(known[matrix[first, second] != values[known]], rows, values)
-    return Square(matrix, labels)
+    return Square(matrix, labels, len(rows) + bool(header))
+
+
+def _refuse_misspelt(codes: Indices, labels: list[str]) -> None:
+    """Refuse labels such as 'Ash' and 'ASH', unless a line pairs them and so tells them apart."""
+    plain = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name for name in labels]
+    kind, (first, second) = pd.factorize(np.array(plain, dtype=object))[0], codes.T
+    doubtful = np.bincount(kind) > 1
+    doubtful[kind[first[(kind[first] == kind[second]) & (first != second)]]] = False
+    if doubtful.any():
+        alike = (labels[i] for i in np.flatnonzero(kind == doubtful.argmax()))
+        raise ValueError(
+            f"{listing(alike)} may be one object. Spell them alike or, if they differ, add a "
+            "line for that pair, with NA if its value is unknown."
+        )
 
 
 def _refuse_unlinked(codes: Indices, labels: list[str]) -> None:
     """Refuse three columns of something else, such as a name, a group and a measurement."""
     n, (first, second) = len(labels), codes.T
     links = coo_array((np.ones(len(codes)), (first, second)), shape=(n, n))
-    in_pieces = not n_words(labels) and connected_components(links, directed=False)[0] > 1
+    in_pieces = connected_components(links, directed=False)[0] > 1
     if in_pieces or (n > 3 and not np.isin(first, second).any()):
         raise ValueError(
-            "There are three columns, but the first two do not pair off one set of objects "
-            f"({listing(labels)}). {NOT_PAIRS}"
+            "There are three columns, as in a list of pairs, but the first two do not link up one "
+            f"set of objects ({listing(labels)}). Check for missing lines and misspelt labels. "
+            + NOT_PAIRS
         )
 
 

@@ -22,7 +22,7 @@ def sheet_grid(content: bytes, sheet: str | None) -> Grid:
         _refuse_uncalculated(rows, _sheets(content, results=False)[name])
     width = max(map(len, rows), default=0)
     padded = (JOIN.join(cell or "" for cell in row) + JOIN * (width - len(row)) for row in rows)
-    return Grid.of(enumerate(padded, 1), "columns")
+    return Grid.of(list(padded), "columns")
 
 
 def _sheets(content: bytes, results: bool) -> dict[str, Cells]:
@@ -51,7 +51,7 @@ def _text(cell: Any) -> str | None:
     if cell.data_type == "f":
         return "="
     if cell.data_type != "n":
-        return str(value).removesuffix(" 00:00:00").replace("\n", " ")
+        return " ".join(str(value).removesuffix(" 00:00:00").splitlines())
     if value % 1 or abs(value) > 1e15:
         return repr(value)
     # The format 000 shows 1 as 001.

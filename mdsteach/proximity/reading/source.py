@@ -1,5 +1,6 @@
 """From a path, an open file or pasted text to a grid of cells."""
 
+import math
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +16,7 @@ Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 
 #: How much of a long file is looked at before the rest is loaded.
 PREVIEW = 2**21
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # UTF-16 is tried only after its byte-order mark
 _ZIP = b"PK\x03\x04"
 
 
@@ -80,6 +82,7 @@ def _grid(content: str | bytes, sheet: str | None) -> Grid:
 def _decoded(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    # The threshold is lifted because tables, being mostly punctuation, look garbled to it.
-    best = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    return None if best is None else str(best)
+    # Tables, being mostly punctuation, look garbled to it, so its scores are no guide: the
+    # threshold is lifted, and the first encoding that can read the bytes is taken.
+    found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return str(min(found, key=lambda match: _ENCODINGS.index(match.encoding))) if found else None

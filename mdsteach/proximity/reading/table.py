@@ -8,9 +8,15 @@ import pandas as pd
 from mdsteach.messages import check_choice, count, listing
 from mdsteach.proximity import tables
 from mdsteach.proximity.reading.body import Body, find_body, refuse_summary
-from mdsteach.proximity.reading.cells import MISSING, is_counting, is_number, is_word, n_words
-from mdsteach.proximity.reading.grid import Grid
-from mdsteach.proximity.reading.numbers import Notation, find_notation, read_numbers
+from mdsteach.proximity.reading.cells import (
+    is_code,
+    is_counting,
+    is_word,
+    n_words,
+)
+from mdsteach.proximity.reading.columns import read_columns
+from mdsteach.proximity.reading.grid import JOIN, Grid
+from mdsteach.proximity.reading.numbers import Notation
 from mdsteach.proximity.reading.source import Source, load
 
 #: Headings that show a column of numbers to be labels.
@@ -63,17 +69,17 @@ def read_table(
         names = ["", *names]  # R's write.table gives the labels no heading
     if labels is None:
         labels = _are_labels(first, names[0] if names else None)
-    columns = _columns(rows, labels, decimal)
-    frame = _named(columns, names, len(rows))
+    frame = read_columns(rows, names, int(labels), decimal)
     layout = f"table with {'a' if names else 'no'} header and {'' if labels else 'no '}row labels"
     if labels:
         if "" in first:
-            raise ValueError(f"Line {rows.lines[first.index('')]} has no label. Give it one.")
-        frame.index = tables.unique_labels(first, len(first)).rename((names and names[0]) or None)
-        layout += f" from {names[0]!r}" if names and names[0] else ""
-    frame.attrs["layout"] = body.described(
-        layout, -bool(body.header and names is not body.header and not names)
-    )
+            raise ValueError(
+                f"Line {rows.lines[first.index('')]} has no label. Add one, or delete it."
+            )
+        heading = names[0] if names else ""
+        frame.index = tables.unique_labels(first, len(first)).rename(heading or None)
+        layout += f" from {heading!r}" if heading else ""
+    frame.attrs["layout"] = body.described(layout, len(rows) + bool(names))
     return frame
 
 
@@ -105,7 +111,7 @@ def _starts_with_names(rows: Grid) -> bool:
     codes = first[is_word(first[0]) :]
     if len(codes) > 1 and all(map(str.isdecimal, codes)) and len(set(codes)) == len(codes):
         values = np.array(codes, dtype=float)
-        others = Notation(".", sure=True).parse([cell for row in below for cell in row])
+        others = Notation(".", sure=True).parse(JOIN.join(map(JOIN.join, below)))
         others = others[np.isfinite(others)]
         apart = len(others) > 3 and ((values > others.max()) | (values < others.min())).all()
         if apart or (len(codes) > 2 and (np.diff(values) > 0).all()):
@@ -137,60 +143,14 @@ def _refuse_ragged(rows: Grid, names: list[str] | None) -> None:
 
 
 def _are_labels(first: list[str], heading: str | None) -> bool:
-    if heading == "" or (
-        heading and _IDENTIFIER.fullmatch(heading) and len(set(first)) == len(first)
-    ):
-        return True
-    if len(set(first)) < len(first) or "" in first:
+    if heading == "":
+        return any(first)
+    if "" in first or len(set(first)) < len(first):
         return False
     some = first[:1000]
     return (
-        2 * n_words(some) >= len(some)
-        or any(re.fullmatch(r"0\d+", cell) for cell in some)
+        bool(_IDENTIFIER.fullmatch(heading or ""))
+        or 2 * n_words(some) >= len(some)
+        or any(map(is_code, some))
         or (len(first) >= 8 and is_counting(some))
     )
-
-
-def _columns(rows: Grid, labels: bool, decimal: str | None) -> dict[int, np.ndarray]:
-    """Read each column, by its position, as whole numbers, numbers or text."""
-    numeric, wordy = set(), set()
-    for row in rows.sample():
-        numeric.update(j for j, cell in enumerate(row) if is_number(cell))
-        wordy.update(j for j, cell in enumerate(row) if is_word(cell))
-    doubtful = {j for j in range(rows.width) if j in wordy or j not in numeric or j < labels}
-    notation = find_notation(rows, range(labels), decimal)
-    values, text = read_numbers(rows, notation, doubtful)
-    columns = {}
-    for j in range(labels, rows.width):
-        column = notation.parse(text[j]) if j in text else values[:, j]
-        unread = np.isinf(column)
-        if not unread.any():
-            is_whole = ((column % 1 == 0) & (np.abs(column) < 2**53)).all()
-            columns[j] = column.astype(np.int64) if is_whole else column
-        elif (
-            2 * n_words(known := [c for c in text[j][:10_000] if c not in MISSING]) > len(known)
-            or not known
-        ):
-            columns[j] = np.array([cell or np.nan for cell in text[j]], dtype=object)
-        else:
-            i = unread.argmax()
-            raise notation.refusal(text[j][i], rows.lines[i], j)
-    return columns
-
-
-def _named(columns: dict[int, np.ndarray], names: list[str] | None, n: int) -> pd.DataFrame:
-    if not columns:
-        raise ValueError("There are labels but no values. Check the file, or pass labels=False.")
-    if names is None:
-        return pd.DataFrame(dict(enumerate(columns.values())))
-    kept = {}
-    for j in range(min(columns), max(len(names), max(columns) + 1)):
-        name = names[j] if j < len(names) else ""
-        column = columns[j] if j in columns else np.full(n, np.nan)
-        if name in kept:
-            raise ValueError(f"Two columns are named {name!r}. Rename or delete one of them.")
-        if not name and j and not pd.isna(column).all():
-            raise ValueError(f"Column {j + 1} has values but no name. Name it or delete it.")
-        if name or not j:
-            kept[name] = column
-    return pd.DataFrame(kept)
