@@ -12,8 +12,10 @@ from mdsteach.explore.base import Board, Values
 from mdsteach.explore.workbench_controls import (
     COLUMNS,
     PER_FILE,
+    READING,
     choices_of,
     example,
+    given,
     in_use,
     make_controls,
     offer_columns,
@@ -80,9 +82,8 @@ class Workbench(Board):
         self._say(f"Reading {self._source.name} ...", role="status")
         now, names = self.values, []
         if "groups" in in_use(now):
-            options = {name: now[name] for name in ("decimal", "header", "labels")}
             with suppress(ValueError, OSError):  # `_update` will meet the same error, and show it
-                names = self._column_names(self._source, sheet=now["sheet"] or None, **options)
+                names = self._column_names(self._source, **given(now, READING))
             offer_columns(self.controls, names)
         self._put({name: value for name, value in values.items() if name in COLUMNS})
 
@@ -131,7 +132,8 @@ class Workbench(Board):
 
     def _offer(self, analysis: Analysis | None) -> None:
         """Take the last map away, so that nobody mistakes it for one of the new data."""
-        self.analysis, self._saved.value = analysis, ""
+        self.analysis = analysis
+        self._saved.value = "the report, the coordinates and the figures, in a new folder"
         self.figure.clear()
         for part in self.image, self._details, self._saving:
             _reveal(part, analysis is not None)
@@ -142,7 +144,7 @@ class Workbench(Board):
         self._saved.value = '<span role="status">Saving ...</span>'
         try:
             folder = self.analysis.save().resolve()
-            text = f"The report, coordinates and figures are in the new folder {folder}"
+            text = f"Saved in the new folder {folder}. Open report.html there."
         except OSError as error:
             text = f"Could not save: {error}. Run the notebook in a folder that you can write to."
         self._saved.value = f'<span role="status">{escape(text)}</span>'

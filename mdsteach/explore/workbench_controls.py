@@ -1,5 +1,6 @@
 """The workbench's controls, and the examples on which it opens."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -13,24 +14,18 @@ from mdsteach.report.analysis import METHODS
 from mdsteach.report.choices import APPLIES, MENUS, Choices
 from mdsteach.report.data import Source
 
-#: These describe one file, so they go back to these values when another arrives.
-PER_FILE = {
-    "sheet": "",
-    "decimal": None,
-    "triangle": None,
-    "maximum": "",
-    "header": None,
-    "labels": None,
-    "leave_out": (),
-    "groups": None,
-}
+#: These say how to read a file, and are seldom needed.
+READING = ("triangle", "header", "labels", "decimal", "sheet")
+
+#: These describe one file, so they are cleared when another arrives.
+PER_FILE = {**dict.fromkeys([*READING, "maximum", "groups"]), "leave_out": ()}
 
 #: These offer the columns of the table.
 COLUMNS = ("leave_out", "groups")
 
 _KINDS = [
-    ("dissimilarities (large means unlike)", "dissimilarities"),
-    ("similarities (large means alike)", "similarities"),
+    ("dissimilarities (large = unlike)", "dissimilarities"),
+    ("similarities (large = alike)", "similarities"),
     ("objects by variables", "variables"),
     ("preferences (people by things)", "preferences"),
 ]
@@ -38,27 +33,25 @@ _KINDS = [
 
 def make_controls() -> dict[str, Any]:
     """Make a control for every choice, under the name that error messages give it."""
-    triangles, ends = MENUS["triangle"], [("low (ranks)", "low"), ("high (marks)", "high")]
     made = {
         "kind": controls.menu("kind", _KINDS),
-        "conversion": _optional("conversion", "choose one", MENUS["conversion"]),
-        "maximum": _box("maximum", "top of the scale, if not on the diagonal"),
-        "metric": controls.menu("metric", MENUS["metric"]),
-        "standardize": ipywidgets.Checkbox(description="standardize the variables"),
-        "best": controls.menu("best", [("choose one", None), *ends]),
-        "groups": _optional("groups", "none", ()),
-        "leave_out": ipywidgets.SelectMultiple(description="leave out", rows=3),
         "method": controls.menu("method", list(METHODS)),
         "k": controls.slider("dimensions k", 2, 1, 8),
-        "triangle": _optional("triangle", "both must agree", triangles),
-        "decimal": controls.menu("decimal", [("as found", None), ("1.5", "."), ("1,5", ",")]),
-        "header": _first("header", "row"),
-        "labels": _first("labels", "column"),
+        "conversion": _optional("conversion", "choose one", _as_named(MENUS["conversion"])),
+        "maximum": _box("maximum", "as on the diagonal"),
+        "metric": controls.menu("metric", MENUS["metric"]),
+        "standardize": ipywidgets.Checkbox(description="standardize the variables"),
+        "best": _optional("best", "choose one", {"low (ranks)": "low", "high (marks)": "high"}),
+        "groups": _optional("groups", "none", {}),
+        "leave_out": ipywidgets.SelectMultiple(description="leave out", rows=3),
+        "triangle": _optional("triangle", "both must agree", _as_named(MENUS["triangle"])),
+        "header": _optional("header", "as found", {"True: the first row": True, "False": False}),
+        "labels": _optional("labels", "as found", {"True: the first column": True, "False": False}),
+        "decimal": _optional("decimal", "as found", {"point: 1.5": ".", "comma: 1,5": ","}),
         "sheet": _box("sheet", "its name, in a workbook"),
     }
     for control in made.values():
-        control.style.description_width, control.layout.width = "96px", "300px"
-    made["kind"].layout.width = made["maximum"].layout.width = "376px"
+        control.style.description_width, control.layout.width = "88px", "314px"
     made["k"].continuous_update = False
     made["leave_out"].tooltip = "Ctrl-click (⌘-click on a Mac) picks several, or undoes a pick"
     return made
@@ -79,15 +72,17 @@ def offer_columns(made: dict[str, Any], names: list[str]) -> None:
     if tuple(names) != leave_out.options:
         leave_out.options = names
         leave_out.value = [name for name in left_out if name in names]
-        groups.options = [("none", None), *zip(names, names, strict=True)]
+        groups.options = [("none", ""), *_as_named(names).items()]
         groups.index = names.index(group) + 1 if group in names else 0
 
 
 def settable(made: dict[str, Any], name: str, value: Any) -> Any:
     """Put a value from Python into the form that its control takes, or say what it does take."""
     control = made.get(name)
+    if isinstance(control, (ipywidgets.Text, ipywidgets.Dropdown)) and value is None:
+        value = ""
     if isinstance(control, ipywidgets.Text):
-        return "" if value is None else str(value)
+        return str(value)
     if isinstance(control, ipywidgets.SelectMultiple):
         value = [value] if isinstance(value, str) else value
         for each in value:
@@ -97,10 +92,14 @@ def settable(made: dict[str, Any], name: str, value: Any) -> Any:
     return value
 
 
+def given(values: Values, names: Iterable[str]) -> Values:
+    """Pick out those of the named controls that are in use, and not empty."""
+    return {name: values[name] for name in in_use(values) & set(names) if values[name] != ""}
+
+
 def choices_of(values: Values) -> Choices:
-    """Gather the choices that are in use. An empty box is no choice."""
-    names = APPLIES.keys() & in_use(values)
-    chosen = {name: values[name] for name in names if values[name] != ""}
+    """Gather what the controls say about the data."""
+    chosen = given(values, APPLIES)
     if "maximum" in chosen:
         try:
             chosen["maximum"] = float(chosen["maximum"])
@@ -122,13 +121,13 @@ def example(kind: str) -> Source:
     return Source(f"{name}.txt", table.to_csv(sep="\t", lineterminator="\n"))
 
 
-def _optional(name: str, nothing: str, values: tuple[str, ...]) -> Any:
-    return controls.menu(name, [(nothing, None), *zip(values, values, strict=True)])
+def _as_named(values: Iterable[str]) -> dict[str, str]:
+    return {value: value for value in values}
 
 
-def _first(name: str, part: str) -> Any:
-    options = [("as found", None), (f"True: in the first {part}", True), ("False: none", False)]
-    return controls.menu(name, options)
+def _optional(name: str, nothing: str, options: dict[str, Any]) -> Any:
+    """Make a menu that starts with no choice. That is "", since None would blank the menu."""
+    return controls.menu(name, [(nothing, ""), *options.items()])
 
 
 def _box(name: str, hint: str) -> Any:

@@ -21,6 +21,7 @@ from mdsteach.report.evidence import Evidence, scaling_evidence, unfolding_evide
 from mdsteach.report.steps import Steps
 
 PASTED = "pasted.txt"
+_MOST_GROUPS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +136,7 @@ class Data:
         unwanted = [_column(table, name) for name in chosen.leave_out]
         grouping = [] if chosen.groups is None else [_column(table, chosen.groups)]
         if grouping:
-            self.groups = table[grouping[0]]
+            self.groups = _few(table[grouping[0]])
             self.steps.lines.append(f"groups = table[{grouping[0]!r}]")
         numeric = table.select_dtypes(["number", "bool"]).columns
         text = [name for name in table.columns if name not in [*numeric, *unwanted, *grouping]]
@@ -183,3 +184,12 @@ def _column(table: pd.DataFrame, name: str) -> Any:
         if str(column) == str(name):
             return column
     raise ValueError(f"There is no column {name!r}. Choose from {listing(table.columns, 20)}.")
+
+
+def _few(groups: pd.Series) -> pd.Series:
+    if groups.nunique() > _MOST_GROUPS:
+        raise ValueError(
+            f"Column {listing([groups.name])} has {groups.nunique():,} different values, and a map "
+            f"can tell {_MOST_GROUPS} groups apart. Choose another column for the groups."
+        )
+    return groups

@@ -104,11 +104,11 @@ def doubts_about_table(table: pd.DataFrame) -> list[str]:
 def dominant_variable(table: pd.DataFrame) -> list[str]:
     """Warn if one variable's unit lets it drown the others."""
     shares = table.var() / table.var().sum()
-    if len(shares) < 2 or not shares.max() > 0.75:
+    if len(shares) < 2 or not shares.max() > min(0.75, 25 * shares.median()):
         return []
     return [
         f"Column {listing([shares.idxmax()])} has {shares.max():.1%} of the variance, so it "
-        "largely decides the map. If the variables have different units, standardize them."
+        "outweighs most others. If the variables have different units, standardize them."
     ]
 
 

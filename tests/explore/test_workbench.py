@@ -86,11 +86,12 @@ def test_pasted_text_is_never_taken_for_a_path(tmp_path):
 def test_choices_about_a_file_survive_its_correction_but_not_another_file(same, other):
     bench = explore.workbench(kind="variables")
     send(bench, same, TABLE.to_csv().encode())
-    bench.set(leave_out=["V1"])
+    bench.set(leave_out=["V1"], header=True)
     send(bench, same, TABLE[1:].to_csv().encode())
     assert "9 objects by 4 variables" in bench.caption
     send(bench, other, TABLE.iloc[:, :3].to_csv().encode())
     assert "10 objects by 3 variables" in bench.caption
+    assert bench.controls["header"].label == "as found"
 
 
 def test_a_table_that_could_be_read_in_two_ways_is_settled_by_a_control():

@@ -116,6 +116,11 @@ def test_bad_choices_are_explained(choices, message):
         analyse(POINTS.to_csv(), **choices)
 
 
+def test_a_measurement_is_refused_as_groups():
+    with pytest.raises(ValueError, match="'mb' has 26 different values"):
+        analyse(mds.datasets.load("skulls").to_csv(), "variables", groups="mb")
+
+
 def test_three_objects_get_a_map_but_no_verdict():
     analysis = analyse(SQUARE.iloc[:3, :3].to_csv(), "dissimilarities")
     assert "could not be tested" in analysis.html()
