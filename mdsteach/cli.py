@@ -83,10 +83,14 @@ def report(file: Path, output: Path | None, method: str, k: int, **choices: Any)
 
 def _with_flags(message: str, options: Iterable[str]) -> str:
     """Write the options that a message names as they are typed in a shell, all on one line."""
-    names = "|".join(options)
-    message = re.sub(rf"\b({names})=False", r"--no-\1", message)
-    message = re.sub(rf"\b({names})=(?:True|['\"](.*?)['\"]|(\d+))?", r"--\1 \2\3", message)
-    return " ".join(message.replace("--leave_out", "--leave-out").split())
+
+    def flag(match: re.Match[str]) -> str:
+        name, value = match[1].replace("_", "-"), (match[2] or "").strip("'\"")
+        switches = {"False": f"--no-{name}", "True": f"--{name}", "": f"--{name}"}
+        return switches.get(value, f"--{name} {value}")
+
+    pattern = rf"""\b({"|".join(options)})=('.*?'|".*?"|\w+)?"""
+    return " ".join(re.sub(pattern, flag, message).split())
 
 
 class _Parser(argparse.ArgumentParser):

@@ -20,6 +20,7 @@ def folder(tmp_path, monkeypatch, leaders):
     leaders.to_frame().to_csv("leaders.csv")
     (9 - leaders.to_frame()).to_csv("alike.csv")
     mds.datasets.load("artificial").to_csv("table.csv")
+    (tmp_path / "years.csv").write_text("2001,2002,2003\n1,5,2\n4,4,7\n3,9,1\n")
     (tmp_path / "empty.csv").touch()
     return tmp_path
 
@@ -47,6 +48,7 @@ def test_options_reach_the_map():
         ("alike.csv", "--kind similarities"),
         ("alike.csv --kind similarities", "--conversion subtract"),
         ("table.csv", "--kind variables"),
+        ("years.csv --kind variables", "--header or --no-header"),
         ("leaders.csv --standardize", "is for variables"),
         ("leaders.csv -k 12", "too large"),
         ("leaders.csv -o leaders.csv", "exists already"),

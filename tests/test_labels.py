@@ -60,6 +60,12 @@ def test_pictures_show_every_label_as_typed(name, written):
     assert set(LABELS) <= set(written)
 
 
+def test_a_long_group_name_leaves_room_for_the_map():
+    ax = plot.map(TABLE, groups=["long " * 50, "short"] * 3)
+    ax.figure.canvas.draw()
+    assert ax.get_position().width > 0.25
+
+
 def test_titles_and_axis_names_are_not_tex(written):
     plot.fitted(mds.classical(mds.Dissimilarities(DELTA, BROKEN))).figure.canvas.draw()
     assert any(text.startswith(r"Worst pair: $\foo") for text in written)

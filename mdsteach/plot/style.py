@@ -69,8 +69,8 @@ def guide(ax: Axes, y: float, text: str) -> None:
 
 
 def legend(owner: Any, handles: Sequence[Artist], names: Iterable[object], **options: Any) -> None:
-    """Add a legend to an Axes or a figure, showing users' names exactly as they are."""
-    box = owner.legend(handles, [str(name) for name in names], frameon=False, **options)
+    """Add a legend to an Axes or a figure, in which users' names are never read as TeX."""
+    box = owner.legend(handles, [short(name, 40) for name in names], frameon=False, **options)
     for text in box.get_texts():
         text.set_parse_math(False)
 

@@ -78,7 +78,7 @@ class Choices:
                 continue
             if self.kind not in APPLIES[field.name]:
                 raise ValueError(
-                    f"{field.name}={value!r} is for {' and '.join(APPLIES[field.name])}, not "
+                    f"The option {field.name!r} is for {' and '.join(APPLIES[field.name])}, not "
                     f"{self.kind}. Leave it out, or declare another kind."
                 )
             if field.name in MENUS:

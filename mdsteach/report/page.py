@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
+from mdsteach.plot.style import short
 from mdsteach.report import figures
 
 if TYPE_CHECKING:
@@ -27,10 +28,11 @@ th, td { padding: 0.15em 0.4em; border-bottom: 1px solid #c8c8c8; }
 td, th + th { white-space: nowrap; }
 pre { background: #f3f3f3; padding: 0.6em; white-space: pre-wrap; font-size: 0.85em; }
 @media screen and (max-width: 44em) { .row, .row.first { grid-template-columns: 1fr; } }
-@page { margin: 14mm; }
+@page { margin: 12mm; }
 @media print {
-  body { font-size: 8.5pt; margin: 0; max-width: none; }
-  .row + .row img { width: 80%; }
+  body { font-size: 8pt; line-height: 1.25; margin: 0; max-width: none; }
+  .row.first { grid-template-columns: 4fr 3fr; }
+  .row + .row img { width: 75%; }
 }
 """
 
@@ -88,7 +90,8 @@ def worst_pairs(analysis: "Analysis", number: int) -> str:
     rows = [f'<th scope="col" style="text-align: left">pair</th>{heads}']
     for (first, second), *values in worst.itertuples():
         cells = "".join(f"<td {right}>{_number(value)}</td>" for value in values)
-        rows.append(f'<th scope="row" {left}>{escape(f"{first} – {second}")}</th>{cells}')
+        pair = escape(f"{short(first, 40)} – {short(second, 40)}")
+        rows.append(f'<th scope="row" {left}>{pair}</th>{cells}')
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
