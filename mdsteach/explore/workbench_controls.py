@@ -24,10 +24,10 @@ PER_FILE = {**dict.fromkeys([*READING, "maximum", "groups"]), "leave_out": ()}
 COLUMNS = ("leave_out", "groups")
 
 _KINDS = [
-    ("dissimilarities (large = unlike)", "dissimilarities"),
-    ("similarities (large = alike)", "similarities"),
+    ("dissimilarities (big = unlike)", "dissimilarities"),
+    ("similarities (big = alike)", "similarities"),
     ("objects by variables", "variables"),
-    ("preferences (people by things)", "preferences"),
+    ("preferences (ranks, marks)", "preferences"),
 ]
 
 

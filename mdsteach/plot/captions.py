@@ -22,5 +22,6 @@ def caption(text: str, figure: Figure | None = None) -> None:
     figure.savefig(png, format="png", dpi=100, bbox_inches="tight", metadata={"Software": None})
     plt.close(figure)
     display(Image(png.getvalue(), alt=text))
-    # Without the class, a notebook would set anything between two dollar signs as mathematics.
-    display(HTML(f'<p class="mathjax_ignore" style="max-width: 46em"><em>{escape(text)}</em></p>'))
+    # A notebook would set $x$ or \(x\) as mathematics.
+    plain = ' class="mathjax_ignore"' if {"$", "\\"} & set(text) else ""
+    display(HTML(f'<p{plain} style="max-width: 46em"><em>{escape(text)}</em></p>'))
