@@ -80,6 +80,17 @@ def test_awkward_labels(text, labels):
     assert_array_equal(delta.values, [3, 4, 5])
 
 
+def test_what_pandas_prints_and_saves():
+    table = read(SQUARE).to_frame()
+    for text in (
+        table.to_string(line_width=20),
+        table.rename_axis("site").to_string(),
+        table.stack().to_csv(),
+        table.stack().reset_index().to_csv(index=False),
+    ):
+        assert read(text).to_frame().equals(table)
+
+
 def test_absent_pairs_are_missing_and_zeros_are_not():
     assert_array_equal(
         read("A,B,NA\nA,C,0\nB,C,7\nC,D,2").values, [np.nan, 0, np.nan, 7, np.nan, 2]
@@ -229,9 +240,9 @@ def test_a_sheet_with_numbers_for_labels():
 
 
 def test_decimal_leaves_a_sheets_true_numbers_alone():
-    rows = [["A", "B", 1.234], ["A", "C", "0,5"], ["B", "C", 1.5]]
+    rows = [["A", "B", 1.234], ["A", "C", "0,5"], ["B", "C", "1.500"]]
     for decimal in (None, ","):
-        assert_array_equal(read(workbook(data=rows), decimal=decimal).values, [1.234, 0.5, 1.5])
+        assert_array_equal(read(workbook(data=rows), decimal=decimal).values, [1.234, 0.5, 1500])
 
 
 def test_choosing_a_sheet():

@@ -32,6 +32,13 @@ def test_forms_of_one_table(text):
     pd.testing.assert_frame_equal(read_table(text), FRAME)
 
 
+def test_printouts_with_text_wider_than_its_heading():
+    pd.testing.assert_frame_equal(read_table(FRAME.to_string()), FRAME)
+    table = read_table(FRAME.reset_index().to_string())
+    assert list(table.index) == ["0", "1", "2"]
+    assert list(table["site"]) == list(FRAME.index)
+
+
 def test_a_workbook_with_the_table_away_from_the_corner():
     file = io.BytesIO()
     FRAME.to_excel(file, startrow=2, startcol=1)
@@ -87,6 +94,7 @@ def test_presence_and_absence_are_numbers():
         ("name,x\nA,1,5\nB,2,5", "has 2 names, but the rows have 3"),
         ("x,x\n1,2\n3,4", "Two columns are named 'x'"),
         ("x,,z\n1,2,3\n4,5,6", "Column 2 has values but no name"),
+        ("name,x\n,-\nA,1\nB,2", "Line 2 has no label"),
         (",x\nA,1\nA,2", "Duplicate labels"),
         (",x\nA,1\nB,2\nTotal,3", "summary"),
         ("name\tx\nA\t1,234\nB\t567", "decimal="),

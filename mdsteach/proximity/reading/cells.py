@@ -7,6 +7,9 @@ MISSING = frozenset(
     {"", "NA", "na", "N/A", "n/a", "n.a.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"}
     | {"-", "--", "---", "–", "—", "−", ".", "?", "*", "**", "***"}
 )
+#: Starts a spreadsheet's true numbers, which have a point whatever mark its text has. It counts
+#: as a space, so it falls away from labels.
+STORED = "\x1f"
 TRUTH = {"true": 1.0, "false": 0.0}
 
 

@@ -1,10 +1,12 @@
 """Read each column of a table as whole numbers, numbers or text."""
 
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 
 from mdsteach.proximity.condensed import Array
-from mdsteach.proximity.reading.cells import is_number, is_word, mostly_words
+from mdsteach.proximity.reading.cells import is_code, is_number, is_word, mostly_words
 from mdsteach.proximity.reading.grid import JOIN, Grid
 from mdsteach.proximity.reading.numbers import Notation, find_notation, read_numbers
 
@@ -36,8 +38,9 @@ def _perhaps_text(rows: Grid) -> set[int]:
 
 def _text_or_numbers(cells: list[str], notation: Notation, rows: Grid, j: int) -> np.ndarray:
     """Keep a column of words. A word among numbers is a slip, and is refused."""
-    if mostly_words(list(filter(None, cells))[:1000]):
-        return np.array([cell or np.nan for cell in cells], dtype=object)
+    text = [cell.strip() for cell in cells]
+    if mostly_words([cell for cell in islice(filter(None, text), 1000) if not is_code(cell)]):
+        return np.array([cell or np.nan for cell in text], dtype=object)
     values = notation.parse(JOIN.join(cells))
     if np.isinf(values).any():
         i = np.isinf(values).argmax()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdsteach.messages import count, listing
+from mdsteach.messages import count
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array
 from mdsteach.proximity.reading.body import Body, refuse_summary
@@ -137,8 +137,8 @@ def _refuse_hidden_labels(rows: Grid, n: int) -> None:
     coded = any(map(is_code, edges[0] + edges[1]))
     if coded or (any(counting) if n > len(rows) else all(counting) and n > 4):
         raise ValueError(
-            f"The first row or column ({listing(edges[len(edges[0]) < len(edges[1])], 3)}) could be labels or "
-            "values. Add a row of names with letters in them above the table."
+            "The first row or column counts 1, 2, 3, ... or has leading zeros, so it could be "
+            "labels or values. Add a row of names with letters in them above the table."
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from mdsteach.proximity.condensed import Array
-from mdsteach.proximity.reading.cells import MISSING, NUMBER, is_number, number
+from mdsteach.proximity.reading.cells import MISSING, NUMBER, STORED, is_number, number
 from mdsteach.proximity.reading.grid import JOIN, Grid
 
 _OTHER = {".": ",", ",": "."}
@@ -19,14 +19,10 @@ _CHOOSE = "Pass decimal='.' or decimal=',' to say which is the decimal mark."
 
 @dataclass(frozen=True)
 class Notation:
-    """The decimal mark, and whether it is sure enough for the other mark to mean thousands.
-
-    `in_sheet`, it applies only to numbers typed as text: the true ones come with a point.
-    """
+    """The decimal mark, and whether it is sure enough for the other mark to mean thousands."""
 
     decimal: str
     sure: bool
-    in_sheet: bool = False
 
     def parse(self, joined: str) -> Array:
         """Read joined cells as numbers. A missing value is NaN, and other text is infinite."""
@@ -36,7 +32,7 @@ class Notation:
                 sep="\0",
                 names=["value"],
                 dtype=np.float64,
-                decimal="." if self.in_sheet else self.decimal,
+                decimal=self.decimal,
                 na_values=MISSING,
                 keep_default_na=False,
                 skip_blank_lines=False,
@@ -47,13 +43,13 @@ class Notation:
             return plain["value"].to_numpy(copy=True)
         except ValueError:
             cells = joined.split(JOIN)
-            known = {cell: self._tidied(cell.strip()) for cell in set(cells)}
+            known = {cell: self._tidied(cell) for cell in set(cells)}
             return np.array([known[cell] for cell in cells])
 
     def _tidied(self, cell: str) -> float:
+        mark, cell = "." if cell.startswith(STORED) else self.decimal, cell.strip()
         if cell in MISSING:
             return np.nan
-        mark = "." if self.in_sheet and "," not in cell else self.decimal
         value = number(cell, mark) if self.sure or _OTHER[mark] not in cell else None
         return np.inf if value is None else value
 
@@ -78,7 +74,7 @@ def find_notation(grid: Grid, first: int, decimal: str | None) -> Notation:
     """Look for a number that only one decimal mark can explain, from column `first` onwards."""
     in_sheet = grid.separator == "columns"
     if decimal is not None:
-        return Notation(decimal, True, in_sheet)
+        return Notation(decimal, sure=True)
     cells = [cell for row in grid.sample() for cell in row[first:]]
     marked = [cell for cell in cells if "," in cell or ("." in cell and not in_sheet)]
     votes = {
@@ -86,7 +82,7 @@ def find_notation(grid: Grid, first: int, decimal: str | None) -> Notation:
         for mark, other in _OTHER.items()
     }
     if any(votes.values()):
-        return Notation(max(votes, key=votes.__getitem__), True, in_sheet)
+        return Notation(max(votes, key=votes.__getitem__), sure=True)
     if grid.separator == "semicolons":
         return Notation(",", sure=False)
     pointed = [cell for cell in marked if "." in cell and is_number(cell)]
@@ -112,7 +108,7 @@ def read_numbers(
         if kept:
             cells = joined.split(JOIN)
             for j, column in kept.items():
-                column += map(str.strip, cells[j - first :: width])
+                column += cells[j - first :: width]
                 cells[j - first :: width] = [""] * (len(cells) // width)
             joined = JOIN.join(cells)
         block = notation.parse(joined)

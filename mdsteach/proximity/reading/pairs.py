@@ -18,6 +18,7 @@ from mdsteach.proximity.reading.matching import NOT_PAIRS
 from mdsteach.proximity.reading.matrix import Square
 from mdsteach.proximity.reading.numbers import find_notation, read_numbers
 
+_PANDAS_HEADERS = (["", "", "0"], ["level_0", "level_1", "0"])  # from stack()
 _SIMILAR = re.compile(r"(?<!dis)similarit|^corr(elation)?$", re.IGNORECASE)
 
 
@@ -29,6 +30,8 @@ def pair_rows(body: Body) -> Grid | None:
         rows = rows.with_rows([row.partition(JOIN)[2] for row in rows.rows])
     elif header[:1] == [""]:
         return None
+    if rows.width == 3 and not header and rows.cells(0) in _PANDAS_HEADERS:
+        rows = rows[1:]
     if rows.width == 3:
         return rows if _is_list(rows) else None
     if rows.width > 3 and all(n_words(row[:2]) == 2 for row in rows.sample()) and _repeats(rows):

@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import Any
 
 from mdsteach.messages import listing
-from mdsteach.proximity.reading.cells import is_number
+from mdsteach.proximity.reading.cells import STORED, is_number
 from mdsteach.proximity.reading.grid import JOIN, Grid
 
 #: The text of each cell, row by row; None for a cell that is in the file but has no value.
@@ -53,7 +53,7 @@ def _text(cell: Any) -> str | None:
     if cell.data_type != "n":
         return " ".join(str(value).removesuffix(" 00:00:00").splitlines())
     if value % 1 or abs(value) > 1e15:
-        return repr(value)
+        return STORED + repr(value)
     # The format 000 shows 1 as 001.
     return str(int(value)).zfill(len(re.sub(".*[^0].*", "", cell.number_format)))
 
@@ -66,7 +66,7 @@ def _chosen(sheets: dict[str, Cells], sheet: str | None) -> str:
     used = [
         name
         for name, rows in sheets.items()
-        if sum(any(is_number(cell or "") for cell in row) for row in rows[:100]) > 1
+        if sum(any(is_number((cell or "").strip()) for cell in row) for row in rows[:100]) > 1
     ] or [name for name, rows in sheets.items() if rows]
     if not used:
         raise ValueError("The workbook is empty. Check that it was saved.")

@@ -58,7 +58,7 @@ def _printout(lines: Numbered) -> Numbered | None:
     """
     heads = [i for i, (_, line) in enumerate(lines) if line[0] == " " and line[1:2] != "["]
     blocks = [_block(lines[a:b]) for a, b in pairwise([*heads, len(lines)])]
-    if not blocks or len(blocks[0]) < 2:
+    if not blocks or min(map(len, blocks)) < 2:
         return None
     labels = [row[0] for row in blocks[0]]
     # Footnotes may follow the last block, and a short one may have passed for an empty row.
@@ -75,6 +75,9 @@ def _printout(lines: Numbered) -> Numbered | None:
         (lines[heads[0] + i][0], JOIN.join([labels[i], *(c for b in blocks for c in b[i][1:])]))
         for i in range(size)
     ]
+    corner, headings = rows[1][1].rstrip(JOIN), rows[0][1].split(JOIN)
+    if JOIN not in corner and corner not in headings:  # pandas heads the labels on a line below
+        rows[:2] = [(rows[0][0], corner + rows[0][1])]
     return titles + rows + notes
 
 
@@ -96,5 +99,9 @@ def _block(lines: Numbered) -> list[list[str]]:
         rows.append(line)
         cuts |= ends
         margin = min(margin, values[0].start()) if values else margin
+    # Beside row numbers, text that is wider than its heading is no part of the label.
+    starts = [row.split()[0] for row in rows[1:]]
+    if all(map(str.isdigit, starts)) and n_words(r[margin : min(cuts)].strip() for r in rows[1:]):
+        margin = max(map(len, starts))
     edges = [0, margin, *sorted(cuts)] if len(rows) > 1 else [0, None]
     return [[row[a:b].strip() for a, b in pairwise(edges)] for row in rows]

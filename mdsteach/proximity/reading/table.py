@@ -143,11 +143,12 @@ def _refuse_ragged(rows: Grid, names: list[str] | None) -> None:
 
 
 def _are_labels(first: list[str], heading: str | None) -> bool:
-    if heading == "":
-        return any(first)
-    if "" in first or len(set(first)) < len(first):
+    filled = list(filter(None, first))
+    if heading == "" or not filled:
+        return bool(filled)
+    if len(set(filled)) < len(filled):
         return False
-    some = first[:1000]
+    some = filled[:1000]
     return (
         bool(_IDENTIFIER.fullmatch(heading or ""))
         or 2 * n_words(some) >= len(some)
