@@ -83,9 +83,8 @@ class Batch:
 
     def usual_starts(self, k: int, count: int) -> Array:
         """Build the starts that `smacof` would."""
-        plugs = self._transformation, self._model
         return search.spread_starts(
-            *plugs, k, init="classical", count=count, ranks=self.ranks, rng=self._rng
+            self._transformation, k, init="classical", count=count, ranks=self.ranks, rng=self._rng
         )
 
     def fit(self, x: Array, tol: float = 1e-5) -> Maps:

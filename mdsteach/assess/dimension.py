@@ -133,10 +133,13 @@ def choose_dimension(
     errors = held_out.held_out_errors(values, hidden, max_k, transform, ties, generator)
 
     options: dict[str, Any] = {"transform": transform, "ties": ties, "rng": rng}
+    rough: dict[str, Any] = {"max_iter": 200} | (
+        {"tol": 1e-5} if delta.n <= 100 else {"tol": 1e-3, "n_starts": 1}
+    )
 
     def rough_fit(k: int) -> Solution:
         with warnings.catch_warnings(action="ignore", category=MDSWarning):
-            return smacof(delta, k, tol=1e-5, max_iter=200, **options)
+            return smacof(delta, k, **rough, **options)
 
     fits = with_progress(rough_fit, range(1, max_k + 1), "Each k")
     table = _evidence(delta, fits, errors, ratio=transform == "ratio")

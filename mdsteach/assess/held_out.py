@@ -64,8 +64,7 @@ def fold_maps(
     classical = starts.classical_starts(training, max_k, batch.ranks)
     maps: list[Array] = []
     for k in range(max_k, 0, -1):
-        jitter = starts.noise(1, k, batch.ranks, rng)
-        x = starts.unstuck(np.ascontiguousarray(classical[:, :k]), training, jitter)
+        x = starts.unstuck(np.ascontiguousarray(classical[:, :k]), training, batch.ranks, rng)
         if maps:  # a second start: the map of one more dimension, flattened
             x = np.concatenate([x, principal_axes(maps[0])[:, :k]])
         maps.insert(0, batch.fit(x, tol=1e-4).x)

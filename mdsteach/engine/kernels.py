@@ -11,6 +11,9 @@ Mask = NDArray[np.bool_]
 #: Sums may be reordered, which lets the processor work on several pairs at once.
 kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
 
+#: Added to d², so that two points on one spot pull each other with 0 and not with 0/0.
+_TINY = 1e-200
+
 
 @kernel
 def weight(weights: Array | None, problem: int, pair: int) -> float:
@@ -47,33 +50,54 @@ def pair_distances(x: Array, active: Mask, d: Array) -> None:
 
 
 @kernel
-def pulls(x: Array, d: Array, dhat: Array, weights: Array | None, active: Mask) -> Array:
-    """Compute B(X)X, whose row i is Σⱼ wᵢⱼ (d̂ᵢⱼ / dᵢⱼ)(xᵢ − xⱼ). A pair with d = 0 adds 0."""
+def pulls(x: Array, dhat: Array, weights: Array | None, active: Mask) -> tuple[Array, Array]:
+    """Compute B(X)X, whose row i is Σⱼ wᵢⱼ (d̂ᵢⱼ / dᵢⱼ)(xᵢ − xⱼ), and the loss on the way.
+
+    This is where fits spend their time. The first two axes share one loop, and d is never stored.
+    """
     runs, k, n = x.shape
-    result, ratio = np.zeros(x.shape), np.empty(n)
+    result, loss, spare = np.zeros(x.shape), np.ones(runs), np.zeros((3, n))
     for run in range(runs):
         if not active[run]:
             continue
-        start, problem, target = 0, problem_of(weights, run), run % len(dhat)
+        start, problem, cross, size = 0, problem_of(weights, run), 0.0, 0.0
+        second, on_second = (x[run, 1], result[run, 1]) if k > 1 else (spare[0], spare[1])
         for i in range(n - 1):
-            size = n - 1 - i
-            have, want = d[run, start : start + size], dhat[target, start : start + size]
-            for j in range(size):
-                ratio[j] = want[j] / have[j] if have[j] > 0 else 0.0
-            if weights is not None:
-                w = weights[problem, start : start + size]
-                for j in range(size):
-                    ratio[j] *= w[j]
-            start += size
-            for axis in range(k):
+            row = spare[2, i + 1 :]  # for any further axes: their part of d², then w d̂ / d
+            for axis in range(2, k):
                 own, later = x[run, axis, i], x[run, axis, i + 1 :]
-                on_later, on_own = result[run, axis, i + 1 :], 0.0
-                for j in range(size):
-                    pull = ratio[j] * (own - later[j])
-                    on_own += pull
-                    on_later[j] -= pull
+                for j in range(len(row)):
+                    row[j] = (row[j] if axis > 2 else 0.0) + (own - later[j]) ** 2
+            want = dhat[run % len(dhat), start:]
+            u, later_u, on_u, sum_u = x[run, 0, i], x[run, 0, i + 1 :], result[run, 0, i + 1 :], 0.0
+            v, later_v, on_v, sum_v = second[i], second[i + 1 :], on_second[i + 1 :], 0.0
+            for j in range(len(row)):
+                du, dv = u - later_u[j], v - later_v[j]
+                w = weight(weights, problem, np.uintp(start + j))
+                square = du * du + dv * dv + row[j]
+                ratio = w * want[j] / np.sqrt(square + _TINY)
+                if k > 2:
+                    row[j] = ratio
+                cross, size = cross + ratio * square, size + w * square
+                sum_u, sum_v = sum_u + ratio * du, sum_v + ratio * dv
+                on_u[j] -= ratio * du
+                on_v[j] -= ratio * dv
+            result[run, 0, i] += sum_u
+            on_second[i] += sum_v
+            for axis in range(2, k):
+                own, later, on_later = (
+                    x[run, axis, i],
+                    x[run, axis, i + 1 :],
+                    result[run, axis, i + 1 :],
+                )
+                on_own = 0.0
+                for j in range(len(row)):
+                    on_own += row[j] * (own - later[j])
+                    on_later[j] -= row[j] * (own - later[j])
                 result[run, axis, i] += on_own
-    return result
+            start += len(row)
+        loss[run] = _loss(cross, size)
+    return result, loss
 
 
 @kernel
@@ -91,7 +115,7 @@ def normalise(dhat: Array, weights: Array | None, active: Mask) -> None:
 
 @kernel
 def squared_stress(d: Array, dhat: Array, weights: Array | None, active: Mask) -> Array:
-    """Compute stress-1 squared, which for normalised d̂ is 1 − (Σw d d̂)² / Σwd²."""
+    """Compute each run's loss from its distances."""
     loss = np.ones(len(d))
     for run in range(len(d)):
         if active[run]:
@@ -101,6 +125,11 @@ def squared_stress(d: Array, dhat: Array, weights: Array | None, active: Mask) -
                 weighted = weight(weights, problem, pair) * have[pair]
                 cross += weighted * want[pair]
                 size += weighted * have[pair]
-            if size > 0:
-                loss[run] = max(1 - cross**2 / size, 0.0)
+            loss[run] = _loss(cross, size)
     return loss
+
+
+@kernel
+def _loss(cross: float, size: float) -> float:
+    """Compute stress-1 squared, which for normalised d̂ is 1 − (Σw d d̂)² / Σwd²."""
+    return max(1 - cross**2 / size, 0.0) if size > 0 else 1.0

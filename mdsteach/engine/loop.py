@@ -1,13 +1,14 @@
 """The one loop: fit the disparities to the map, move the map towards them, and repeat."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mdsteach.engine.kernels import Mask, kernel
-from mdsteach.engine.models import Model, best_size
-from mdsteach.engine.transformations import Transformation
+from mdsteach.engine.models import FreePoints, Model, best_size
+from mdsteach.engine.transformations import Ratio, Transformation
 from mdsteach.proximity.condensed import Array, inner
 
 #: Below this loss, a stress of 1e-7, rounding hides any further gain.
@@ -56,22 +57,36 @@ def majorize(
     A plain step never raises the loss. With `accelerate`, each step also carries on some way in
     the direction of the last (Nesterov's momentum), and is taken back if it overshoots.
     """
-    runs = len(starts)
-    trial, kept, plain = (np.array(starts, dtype=np.float64, order="C") for _ in range(3))
-    flat = [array.reshape(runs, -1) for array in (trial, kept, plain)]
-    d, scratch = np.zeros((runs, model.n_pairs)), np.zeros((runs, model.n_pairs))
+    runs, problems = len(starts), len(transformation.delta)
+    step, points = _stepper(model, transformation, runs), np.empty((3, *starts.shape))
+    points[:] = starts
+    trial, flat = points[0], points.reshape(3, runs, -1)
     active, lowest, losses = np.ones(runs, dtype=bool), np.full(runs, np.inf), []
     counters, pace = np.zeros((3, runs), dtype=np.intp), np.ones(runs)
 
     for _ in range(max_iter + 1):
-        model.distances(trial, active, d)
-        dhat, loss = transformation(d, active, scratch)
-        improved = model.improve(trial, d, dhat, active).reshape(runs, -1)
-        _advance(*flat, improved, loss, lowest, pace, counters, active, tol, accelerate)
+        improved, loss = step(trial, active)
+        _advance(flat, improved.ravel(), loss, lowest, pace, counters, active, tol, accelerate)
         losses.append(lowest.copy())
-        if not _any_left(active, lowest, pace, len(transformation.delta)):
+        if not _any_left(active, lowest, pace, problems):
             break
-    return Runs(kept, np.array(losses), counters[0] - 1, ~active)
+    return Runs(points[1], np.array(losses), counters[0] - 1, ~active)
+
+
+def _stepper(
+    model: Model, transformation: Transformation, runs: int
+) -> Callable[[Array, Mask], tuple[Array, Array]]:
+    """Join the two plugs into one function, from parameters to better ones and their old loss."""
+    if isinstance(model, FreePoints) and isinstance(transformation, Ratio):
+        return lambda x, active: model.guttman(x, transformation.fixed, active)  # needs no d
+    d, scratch = np.zeros((runs, model.n_pairs)), np.zeros((runs, model.n_pairs))
+
+    def step(x: Array, active: Mask) -> tuple[Array, Array]:
+        model.distances(x, active, d)
+        dhat, loss = transformation(d, active, scratch)
+        return model.improve(x, d, dhat, active), loss
+
+    return step
 
 
 def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Array, Array]:
@@ -88,10 +103,8 @@ def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Arra
 
 @kernel
 def _advance(
-    trial: Array,
-    kept: Array,
-    plain: Array,
-    improved: Array,
+    points: Array,
+    all_improved: Array,
     loss: Array,
     lowest: Array,
     pace: Array,
@@ -105,6 +118,8 @@ def _advance(
     `kept` is the best point so far, `plain` is one plain step from it, and `improved` is one
     plain step from `trial`.
     """
+    trial, kept, plain = points[0], points[1], points[2]
+    improved = all_improved.reshape(trial.shape)
     steps, streak, calm = counters[0], counters[1], counters[2]
     for run in range(len(trial)):
         if not active[run]:

@@ -24,17 +24,28 @@ class Model(Protocol):
 
 
 class FreePoints:
-    """n points that may go anywhere: the model of ordinary MDS."""
+    """n points that may go anywhere: the model of ordinary MDS.
 
-    def __init__(self, n: int, weights: Array | None) -> None:
+    With many objects a step is far cheaper than finding d̂, so several are taken towards each d̂,
+    unless they are to be `plain`.
+    """
+
+    def __init__(self, n: int, weights: Array | None, plain: bool = False) -> None:
         self.n, self.n_pairs, self.weights = n, n * (n - 1) // 2, weights
+        self._repeats = 1 if plain or n < 50 else 4
 
     def distances(self, x: Array, active: Mask, d: Array) -> None:
         kernels.pair_distances(x, active, d)
 
     def improve(self, x: Array, d: Array, dhat: Array, active: Mask) -> Array:
-        """Take the Guttman transform, X ← V⁺B(X)X."""
-        return self.divided(kernels.pulls(x, d, dhat, self.weights, active))
+        for _ in range(self._repeats):
+            x = self.guttman(x, dhat, active)[0]
+        return x
+
+    def guttman(self, x: Array, dhat: Array, active: Mask) -> tuple[Array, Array]:
+        """Return the Guttman transform, V⁺B(X)X, and the loss of X itself."""
+        pulls, loss = kernels.pulls(x, dhat, self.weights, active)
+        return self.divided(pulls), loss
 
     def divided(self, x: Array) -> Array:
         """Multiply centred maps by V⁺. With equal weights that just divides by n."""

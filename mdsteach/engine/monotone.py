@@ -8,7 +8,7 @@ from mdsteach.proximity.condensed import Array
 
 Order = NDArray[np.uint32]
 
-PRIMARY, SECONDARY, TERTIARY = range(3)
+NO_TIES, PRIMARY, SECONDARY, TERTIARY = range(4)
 
 #: Up to this many values, insertion is the quickest sort.
 _SHORT = 24
@@ -38,7 +38,8 @@ def regress(
         y = np.empty(len(order))
         for i in range(len(y)):
             y[i] = have[order[i]]
-        _settle_ties(y, order, tied[p], weights, problem, rule)
+        if rule != NO_TIES:
+            _settle_ties(y, order, tied[p], weights, problem, rule)
         means = y.copy() if rule == TERTIARY else y
         _pool_violators(y, order, weights, problem)
         for i in range(len(y)):

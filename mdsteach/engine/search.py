@@ -1,11 +1,11 @@
 """Run the loop from several starts, since stress has local minima."""
 
+from math import log10
+
 import numpy as np
 
 from mdsteach.engine import starts
-from mdsteach.engine.loop import majorize
-from mdsteach.engine.models import FreePoints
-from mdsteach.engine.orientation import principal_axes
+from mdsteach.engine.annealing import annealed
 from mdsteach.engine.transformations import Transformation
 from mdsteach.proximity.condensed import Array, Indices
 
@@ -16,12 +16,21 @@ _MOST_STARTS = 100
 
 def free_starts(transformation: Transformation) -> int:
     """Say how many starts cost no noticeable time."""
-    return int(np.clip(_FREE_PAIRS // transformation.cost, 1, _MOST_STARTS))
+    return min(max(_FREE_PAIRS // transformation.cost, 1), _MOST_STARTS)
+
+
+def usual_starts(transformation: Transformation) -> int:
+    """Say how many starts to try. Large data have local minima too, so they still get a few."""
+    return max(free_starts(transformation), min(int(22.5 - 2.4 * log10(transformation.cost)), 12))
+
+
+def usual_tol(n: int) -> float:
+    """Say how small a gain is negligible: tiny where steps are free, and 0.01% from n = 200."""
+    return min(max(1e-4 * (n / 200) ** 2.5, 1e-7), 1e-4)
 
 
 def spread_starts(
     transformation: Transformation,
-    model: FreePoints,
     k: int,
     *,
     init: Array | str,
@@ -31,23 +40,19 @@ def spread_starts(
 ) -> Array:
     """Build `count` starts for each problem, `init` first.
 
-    After a classical or given start come, by turns, shaken copies of it and *squeezed* starts:
-    maps improved in two more dimensions, where points can pass each other, then flattened.
+    Shaken copies of it follow. After a classical start, three in four are annealed ones instead.
     """
     delta = transformation.delta
     if isinstance(init, str) and init == "random":
         return starts.noise(count, k, ranks, rng)
-    squeezed = count // 2 if isinstance(init, str) else 0
-    if isinstance(init, str):
-        roomy = starts.classical_starts(delta, min(k + 2, model.n) if squeezed else k, ranks)
-        init = np.ascontiguousarray(roomy[:, :k])
-    maps = [starts.unstuck(init, delta, starts.noise(1, k, ranks, rng))]
-    if squeezed:
-        wide = np.concatenate([roomy, starts.noise(squeezed - 1, roomy.shape[1], ranks, rng)])
-        wide = majorize(model, transformation, wide, max_iter=20, tol=1e-4).parameters
-        maps.append(principal_axes(wide)[:, :k])
-    shaken = count - 1 - squeezed
-    spread = np.sqrt(init.var(axis=2).mean(axis=1))[:, None, None]
-    shakes = starts.noise(shaken, k, ranks, rng).reshape(shaken, *init.shape)
-    maps.append((init + 0.7 * spread * shakes).reshape(-1, *init.shape[1:]))
+    first = starts.classical_starts(delta, k, ranks) if isinstance(init, str) else init
+    first = starts.unstuck(first, delta, ranks, rng)
+    if count == 1:
+        return first
+    fresh = 3 * count // 4 if isinstance(init, str) else 0
+    spread = np.sqrt(first.var(axis=2).mean(axis=1))[:, None, None]
+    shakes = starts.noise(count - 1 - fresh, k, ranks, rng).reshape(-1, *first.shape)
+    maps = [first, (first + 0.7 * spread * shakes).reshape(-1, *first.shape[1:])]
+    if fresh:
+        maps.append(annealed(delta, transformation.weights, k, fresh, ranks, rng))
     return np.concatenate(maps)

@@ -38,8 +38,13 @@ def classical_maps(delta: Array, k: int) -> Array:
         values, vectors = (np.stack(part) for part in zip(*found, strict=True))
     else:
         values, vectors = np.linalg.eigh(double_centre((delta / unit) ** 2))
+    return unit[:, None] * coordinates(values, vectors, k)
+
+
+def coordinates(values: Array, vectors: Array, k: int) -> Array:
+    """Turn each problem's eigenpairs, in rising order as `eigh` gives them, into a k × n map."""
     values, vectors = values[:, ::-1][:, :k], vectors[:, :, ::-1][:, :, :k]
-    lengths = unit * np.sqrt(np.maximum(_without_noise(values), 0.0))
+    lengths = np.sqrt(np.maximum(_without_noise(values), 0.0))
     return np.ascontiguousarray(lengths[:, :, None] * vectors.swapaxes(1, 2))
 
 

@@ -34,8 +34,9 @@ class OnSphere:
         """Slide each point along the surface, the way that its pairs pull it."""
         u, w = directions(x), self._weights
         excess = dhat / best_size(d, dhat, w)[:, None] - d
-        # Along the surface, uᵢ − uⱼ has length sin(angle), and is a chord's gradient times d.
-        pulls = kernels.pulls(u, np.sin(d) if self.great_circle else d, excess, w, active)
+        if self.great_circle:  # an arc grows faster than its chord, by this factor
+            excess /= np.maximum(np.cos(d / 2), 1e-12)
+        pulls, _ = kernels.pulls(u, excess, w, active)
         step = (pulls - u * (pulls * u).sum(axis=1, keepdims=True)) / self._totals
 
         # The surface is curved, so a full step may overshoot: halve it until it does not.

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from mdsteach.engine import kernels
-from mdsteach.engine.spectrum import classical_maps
-from mdsteach.proximity.condensed import Array, Indices, object_sums, objects_of
+from mdsteach.engine import kernels, krylov
+from mdsteach.engine.spectrum import classical_maps, coordinates
+from mdsteach.proximity.condensed import Array, Indices, condense, n_objects, objects_of
 
 #: A missing pair is estimated by way of this many objects.
 _PIVOTS = 16
@@ -18,13 +18,27 @@ def object_ranks(delta: Array, tie_break: Indices | None = None) -> Indices:
     Random numbers are dealt to the objects by rank, so that reordering them changes nothing.
     Objects with equal fingerprints are ranked by `tie_break`.
     """
-    # Irrational terms make equal sums unlikely; a missing pair adds a term of its own.
-    terms = np.sqrt(delta / np.fmax.reduce(delta, axis=1, keepdims=True))
-    np.fmin(terms, np.pi, out=terms)
-    prints = object_sums(terms)
+    prints = _fingerprints(delta, np.fmax.reduce(delta, axis=1), n_objects(delta.shape[1]))
     prints = np.round(prints / prints.max(axis=1, keepdims=True), 11)
     second = np.arange(prints.shape[1]) if tie_break is None else tie_break
     return np.argsort(np.lexsort((np.broadcast_to(second, prints.shape), prints)), axis=1)
+
+
+@kernels.kernel
+def _fingerprints(delta: Array, largest: Array, n: int) -> Array:
+    """Sum √δ for each object. Roots make equal sums unlikely; a missing pair adds π."""
+    sums = np.zeros((len(delta), n))
+    for problem in range(len(delta)):
+        start, scale = 0, 1 / largest[problem]
+        for i in range(n - 1):
+            row, later, own = delta[problem, start:], sums[problem, i + 1 :], 0.0
+            start += len(later)
+            for j in range(len(later)):
+                term = np.sqrt(row[j] * scale) if row[j] >= 0 else np.pi
+                own += term
+                later[j] += term
+            sums[problem, i] += own
+    return sums
 
 
 def noise(count: int, k: int, ranks: Indices, rng: np.random.Generator) -> Array:
@@ -35,9 +49,16 @@ def noise(count: int, k: int, ranks: Indices, rng: np.random.Generator) -> Array
 
 def classical_starts(delta: Array, k: int, ranks: Indices) -> Array:
     """Scale each problem classically, in units of its largest δ, estimating any missing pairs."""
-    if np.isnan(delta).any():
+    unit, n = delta.max(axis=1), ranks.shape[1]
+    if np.isnan(unit).any():
         delta = np.stack([completed(row, rank) for row, rank in zip(delta, ranks, strict=True)])
-    return signed(classical_maps(delta, k) / delta.max(axis=1)[:, None, None], ranks)
+        unit = delta.max(axis=1)
+    if n <= 40 + krylov.PASSES * k:
+        return signed(classical_maps(delta, k) / unit[:, None, None], ranks)
+    seeds = np.cos(np.arange(1, k + 1)[:, None] * ranks[:, None] ** 2)
+    found = map(krylov.rough_eigenpairs, delta, unit, seeds)
+    values, vectors = map(np.array, zip(*found, strict=True))
+    return signed(coordinates(values, vectors, k), ranks)
 
 
 def completed(delta: Array, ranks: Indices) -> Array:
@@ -48,10 +69,14 @@ def completed(delta: Array, ranks: Indices) -> Array:
     n, missing = len(ranks), np.isnan(delta)
     if not missing.any():
         return delta
-    known = np.flatnonzero(~missing)
-    graph = csr_array((delta[known], objects_of(known, n)), shape=(n, n))
     pivots = np.argsort(ranks)[np.linspace(0, n - 1, min(n, _PIVOTS)).round().astype(int)]
     i, j = objects_of(np.flatnonzero(missing), n)
+    # Two objects that each know most of the pivots need no other path between them.
+    is_pivot = np.isin(np.arange(n), pivots)
+    unknown = np.bincount(i, is_pivot[j], n) + np.bincount(j, is_pivot[i], n)
+    needed = is_pivot | (unknown >= len(pivots) / 2)
+    known = np.flatnonzero(condense(needed[:, None] | needed) & ~missing)
+    graph = csr_array((delta[known], objects_of(known, n)), shape=(n, n))
     low, high = np.zeros(len(i)), np.full(len(i), np.inf)
     for reach in dijkstra(graph, directed=False, indices=pivots):
         low = np.maximum(low, np.abs(reach[i] - reach[j]))
@@ -66,11 +91,14 @@ def signed(x: Array, ranks: Indices) -> Array:
     return x * np.where(x @ np.cos(ranks**2)[:, :, None] < 0, -1.0, 1.0)
 
 
-def unstuck(x: Array, delta: Array, jitter: Array) -> Array:
+def unstuck(x: Array, delta: Array, ranks: Indices, rng: np.random.Generator) -> Array:
     """Shake the starts that majorization could never leave, in proportion to their misfit.
 
     An axis on which all points are equal stays so, and so may two points that coincide.
     """
+    rising = np.sort(x, axis=2)
+    if (rising[..., 1:] - rising[..., :-1]).min() > 1e-9 * rising.max():
+        return x  # no two points are level, even on one axis
     runs, everything = len(x), np.ones(len(x), dtype=bool)
     d = np.empty((runs, delta.shape[1]))
     kernels.pair_distances(x, everything, d)
@@ -81,7 +109,7 @@ def unstuck(x: Array, delta: Array, jitter: Array) -> Array:
         return x
     shape = delta / np.fmax.reduce(delta, axis=1, keepdims=True)
     misfit = np.fmax.reduce(np.abs(d - size * shape), axis=1)
-    return x + (0.01 * stuck * misfit)[:, None, None] * jitter
+    return x + (0.01 * stuck * misfit)[:, None, None] * noise(1, x.shape[1], ranks, rng)
 
 
 def unfolding_starts(

@@ -56,9 +56,8 @@ class SharedSpace:
         w, (group, c) = self._weights, self.parts(x)
         size = best_size(d, dhat, None if w is None else w.reshape(1, -1))
         views = self._views(x) * size.repeat(self.sources)[:, None, None]
-        d = d * size[:, None]
-        d, excess = d.reshape(len(views), -1), (dhat - d).reshape(len(views), -1)
-        pulls = kernels.pulls(views, d, excess, w, active.repeat(self.sources))
+        excess = (dhat - d * size[:, None]).reshape(len(views), -1)
+        pulls, _ = kernels.pulls(views, excess, w, active.repeat(self.sources))
         targets = (views + self._free.divided(pulls)).reshape(*c.shape[:3], self.n)
 
         if self._model != "identity":

@@ -55,7 +55,7 @@ class Ratio(Transformation):
         super().__init__(delta, weights)
         self.cost = delta.shape[1]
         everything = np.ones(len(delta), dtype=bool)
-        self._fixed = super().disparities(delta, everything, np.empty(delta.shape))
+        self.fixed = super().disparities(delta, everything, np.empty(delta.shape))
 
     def regress(self, d: Array, active: Mask, dhat: Array) -> None:
         largest = np.fmax.reduce(self.delta, axis=1, keepdims=True)
@@ -63,7 +63,7 @@ class Ratio(Transformation):
         np.fmax(dhat, 0.0, out=dhat)  # a missing pair gets 0
 
     def disparities(self, d: Array, active: Mask, scratch: Array) -> Array:
-        return self._fixed
+        return self.fixed
 
 
 class Ordinal(Transformation):
@@ -83,9 +83,8 @@ class Ordinal(Transformation):
             self._tied[:] = False
         self._order = order.astype(np.uint32)
         self._sizes = delta.shape[1] - np.isnan(delta).sum(axis=1)
-        self._rule = {"secondary": monotone.SECONDARY, "tertiary": monotone.TERTIARY}.get(
-            ties, monotone.PRIMARY
-        )
+        rules = {"secondary": monotone.SECONDARY, "tertiary": monotone.TERTIARY}
+        self._rule = rules.get(ties, monotone.PRIMARY) if self._tied.any() else monotone.NO_TIES
 
     def regress(self, d: Array, active: Mask, dhat: Array) -> None:
         ranks = self._order, self._tied, self._sizes

@@ -18,16 +18,17 @@ def check_k(k: int, n: int, name: str = "k") -> None:
         )
 
 
-def check_stopping(max_iter: int, tol: float) -> None:
+def check_stopping(max_iter: int, tol: float | None) -> None:
     """Refuse a stopping rule that makes no sense."""
     check_whole("max_iter", max_iter, 0)
-    if not 0 <= tol < 1:
+    if tol is not None and not 0 <= tol < 1:
         raise ValueError(f"tol must be at least 0 and below 1, but is {tol!r}. Try 1e-7.")
 
 
 def label_ranks(labels: pd.Index) -> Indices:
-    """Rank objects alphabetically: the last resort where their data cannot tell them apart."""
-    return np.argsort(np.argsort(np.array([str(label) for label in labels]), kind="stable"))
+    """Rank objects by label: the last resort where their data cannot tell them apart."""
+    keys = labels.to_numpy() if labels.dtype.kind == "i" else np.array(list(map(str, labels)))
+    return keys.argsort(kind="stable").argsort()
 
 
 def warn_if_unfinished(fit: Solution) -> None:
@@ -41,7 +42,7 @@ def warn_if_unfinished(fit: Solution) -> None:
 
 def warn_if_collapsed(fit: Solution) -> None:
     """Say so if a flexible transformation has won its low stress by squashing clusters flat."""
-    if fit.transform == "ratio" or fit.stress > 0.02:
+    if fit.transform == "ratio" or fit.history[-1] > 0.02:
         return
     known = ~np.isnan(fit.disparities)
     d, delta = fit.distances[known], fit.dissimilarities[known]

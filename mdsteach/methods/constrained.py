@@ -130,7 +130,7 @@ def _starts(model: FromVariables, problem: OneTable, k: int, count: int) -> Arra
     if model.diagonal:
         c: Array = np.eye(k) * np.exp(shakes)
     else:
-        c = model.closest(model.free.multiplied(problem.free_starts(model.free, k, 1)), z)
+        c = model.closest(model.free.multiplied(problem.free_starts(k, 1)), z)
         c = c + np.abs(c).max() * shakes
     z[1:] += problem.rng.standard_normal((count - 1, 1, 1))
     return model.joined(c, z)

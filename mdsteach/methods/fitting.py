@@ -9,7 +9,7 @@ import numpy as np
 
 from mdsteach.engine import search, starts, transformations
 from mdsteach.engine.loop import majorize
-from mdsteach.engine.models import FreePoints, Model
+from mdsteach.engine.models import Model
 from mdsteach.engine.transformations import Regression, Transformation
 from mdsteach.messages import check_whole
 from mdsteach.methods import checks
@@ -32,7 +32,7 @@ class Settings:
     n_starts: int | None
     rng: Seed
     max_iter: int
-    tol: float
+    tol: float | None
 
     def __post_init__(self) -> None:
         checks.check_stopping(self.max_iter, self.tol)
@@ -43,7 +43,7 @@ class Settings:
         """Build the transformation."""
         return transformations.prepare(self.transform, self.ties, data, weights)
 
-    def starts(self, transformation: Transformation, dearness: int = 1) -> int:
+    def starts(self, transformation: Transformation, dearness: int) -> int:
         """Say how many starts to try, for a model whose steps cost `dearness` times the usual."""
         return self.n_starts or max(search.free_starts(transformation) // dearness, 1)
 
@@ -51,7 +51,8 @@ class Settings:
         self, model: Model, transformation: Transformation, x: Array, accelerate: bool = True
     ) -> tuple[Array, dict[str, Any]]:
         """Run the loop. Return the best parameters (one row) and what a `Solution` says of them."""
-        stopping: dict[str, Any] = {"max_iter": self.max_iter, "tol": self.tol}
+        tol = search.usual_tol(x.shape[-1]) if self.tol is None else self.tol
+        stopping: dict[str, Any] = {"max_iter": self.max_iter, "tol": tol}
         runs = majorize(model, transformation, x, accelerate=accelerate, **stopping)
         (best,) = runs.best()
         return runs.parameters[[best]], {
@@ -81,12 +82,10 @@ class OneTable:
         #: The user's weights with their labels, for the recipe.
         self.given = None if weights is None else Dissimilarities(self.weights, delta.labels)
 
-    def free_starts(
-        self, model: FreePoints, k: int, count: int, init: Array | str = "classical"
-    ) -> Array:
+    def free_starts(self, k: int, count: int, init: Array | str = "classical") -> Array:
         """Build the starts of an unconstrained fit."""
         return search.spread_starts(
-            self.transformation, model, k, init=init, count=count, ranks=self.ranks, rng=self.rng
+            self.transformation, k, init=init, count=count, ranks=self.ranks, rng=self.rng
         )
 
 

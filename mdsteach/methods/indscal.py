@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.spatial.distance import pdist
 
 from mdsteach.engine.loop import settle
-from mdsteach.engine.models import FreePoints
 from mdsteach.engine.orientation import axis_signs, principal_turn
 from mdsteach.engine.three_way import EachSource, SharedSpace
 from mdsteach.engine.transformations import Regression
@@ -142,7 +141,7 @@ def indscal(
 
     # Start from maps of the mean table. INDSCAL cannot turn its axes easily, so try many turns.
     mean = OneTable(given.mean, None, Settings("ratio", "primary", n_starts, rng, max_iter, tol))
-    x = mean.free_starts(FreePoints(given.mean.n, mean.w), k, settings.starts(transformation, 4))
+    x = mean.free_starts(k, settings.starts(transformation, 4))
     x[1:] = np.linalg.qr(mean.rng.standard_normal((len(x) - 1, k, k))).Q @ x[1:]
     best, facts = settings.run(
         space, transformation, space.joined(x, np.tile(np.eye(k), (len(x), len(data), 1, 1)))

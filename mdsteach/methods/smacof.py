@@ -9,6 +9,7 @@ import numpy as np
 from mdsteach.engine.loop import settle
 from mdsteach.engine.models import FreePoints
 from mdsteach.engine.orientation import axis_signs, principal_axes
+from mdsteach.engine.search import usual_starts
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice
 from mdsteach.methods.checks import check_k
@@ -30,7 +31,7 @@ def smacof(
     n_starts: int | None = None,
     rng: Seed = 0,
     max_iter: int = 3000,
-    tol: float = 1e-7,
+    tol: float | None = None,
     accelerate: bool = True,
 ) -> Solution:
     """Find the map with the least stress, by majorization (de Leeuw 1977).
@@ -52,13 +53,14 @@ def smacof(
     init : "classical", "random", Solution, or n × k frame or array
         The first start.
     n_starts : int, optional
-        How many starts to try; the best is returned. By default as many as cost no noticeable
-        time (up to 100 for small data, 1 for large), or 1 if you supply the start.
+        How many starts to try; the best is returned. By default 100 for small data, falling to a
+        few for large, or 1 if you supply the start.
     rng : int or Generator
         The seed of the further starts.
     max_iter, tol : int, float
         A start ends when squared stress falls by less than the share `tol` per step, or, with a
-        warning, after `max_iter` steps. `max_iter=0` measures the start as it is.
+        warning, after `max_iter` steps. `max_iter=0` measures the start as it is. By default `tol`
+        rises from 1e-7 for a dozen objects to 1e-4 for 200 or more.
     accelerate : bool
         False takes plain Guttman steps, as in the textbook.
 
@@ -77,9 +79,9 @@ def smacof(
         n_starts = 1
     settings = Settings(transform, ties, n_starts, rng, max_iter, tol)
     problem = OneTable(delta, weights, settings)
-    model, transformation = FreePoints(delta.n, problem.w), problem.transformation
+    model, transformation = FreePoints(delta.n, problem.w, not accelerate), problem.transformation
 
-    x = problem.free_starts(model, k, settings.starts(transformation), first)
+    x = problem.free_starts(k, n_starts or usual_starts(transformation), first)
     best, facts = settings.run(model, transformation, x, accelerate)
     (shape,), size = settle(model, transformation, best)
     points = principal_axes(size * best)[0].T
@@ -89,7 +91,7 @@ def smacof(
         points=points * axis_signs(points, problem.by_label),
         weights=problem.weights,
         recipe=settings.recipe(smacof, k=k, weights=problem.given),
-        _shape=shape,
+        _shape=delta.values if transform == "ratio" and not delta.n_missing else shape,
         **facts,
     )
     return checked(solution)

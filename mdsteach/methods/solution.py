@@ -13,6 +13,9 @@ from mdsteach.messages import count
 from mdsteach.proximity.condensed import Array, inner, object_sums, objects_of
 from mdsteach.proximity.dissimilarities import Dissimilarities
 
+#: Stress is summed over this many pairs at a time, which saves memory.
+_BLOCK = 100_000
+
 
 def read_only(array: Array) -> Array:
     """Protect an array that a result hands out."""
@@ -111,11 +114,15 @@ class Solution:
         return read_only(pdist(self.points))
 
     @cached_property
+    def _multiple(self) -> Array:
+        """b = Σw d s / Σw s², the multiple of the shape s that comes closest to d."""
+        s, w = self._shape, self.weights
+        return inner(s, self.distances, w) / inner(s, s, w)
+
+    @cached_property
     def disparities(self) -> Array:
         """d̂ for every pair: the admissible transformation of δ closest to d. NaN if left out."""
-        # b = Σw d s / Σw s² is the multiple of the shape s that comes closest to d.
-        s, w = self._shape, self.weights
-        dhat = s * (inner(s, self.distances, w) / inner(s, s, w))
+        dhat = self._shape * self._multiple
         if self.weights is not None:
             dhat[self.weights == 0] = np.nan
         return read_only(dhat)
@@ -124,7 +131,8 @@ class Solution:
     def stress(self) -> float:
         """Kruskal's stress-1, √(Σw(d − d̂)² / Σwd²), as a fraction."""
         size = inner(self.distances, self.distances, self.weights)
-        return float(np.sqrt(self._misfits().sum() / size))
+        blocks = (slice(i, i + _BLOCK) for i in range(0, len(self.distances), _BLOCK))
+        return float(np.sqrt(sum(self._misfits(block).sum() for block in blocks) / size))
 
     @property
     def history(self) -> Array:
@@ -152,21 +160,20 @@ class Solution:
     def _shares(self, sums: pd.Series) -> pd.Series:
         return (sums / sums.sum() if self.stress > 1e-12 else sums * 0).rename("share")
 
-    def _misfits(self) -> Array:
-        """w(d − d̂)² for every pair."""
-        squares = self.distances - self.disparities
+    def _misfits(self, pairs: slice = slice(None)) -> Array:
+        """w(d − d̂)² for some or all of the pairs."""
+        squares = self._shape[pairs] * self._multiple
+        squares -= self.distances[pairs]
         squares *= squares
-        return (
-            squares if self.weights is None else np.where(self.weights, self.weights * squares, 0)
-        )
+        return squares if self.weights is None else squares * self.weights[pairs]
 
     def _per_object(self, values: Array) -> pd.Series:
-        return pd.Series(object_sums(values), self.labels)
+        return pd.Series(object_sums(values), self.delta.labels)
 
     def pair_labels(self, pairs: np.ndarray) -> pd.MultiIndex:
         """Name the pairs at some positions of `distances`."""
-        codes, names = objects_of(pairs, self.n), ["first", "second"]
-        return pd.MultiIndex([self.labels, self.labels], codes, names=names, verify_integrity=False)
+        codes, names = objects_of(pairs, self.delta.n), ["first", "second"]
+        return pd.MultiIndex([self.delta.labels] * 2, codes, names=names, verify_integrity=False)
 
     def _pair_table(self, pairs: np.ndarray) -> pd.DataFrame:
         columns = {

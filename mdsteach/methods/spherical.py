@@ -117,5 +117,5 @@ def _starts(model: sphere.OnSphere, problem: OneTable, k: int, count: int) -> Ar
             model, problem.transformation, wide[1::2], max_iter=40, tol=1e-4
         ).parameters
         wide[1::2] = principal_turn(loose) @ loose
-    wide[:1, :k] = starts.unstuck(first, problem.data, shakes[:1, :k])
+    wide[:1, :k] = starts.unstuck(first, problem.data, ranks, problem.rng)
     return sphere.directions(wide[:, :k])

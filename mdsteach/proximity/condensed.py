@@ -43,7 +43,7 @@ def _above_diagonal(n: int) -> NDArray[np.bool_]:
     return ~np.tri(n, dtype=bool)
 
 
-def condense(matrix: Array) -> Array:
+def condense(matrix: np.ndarray) -> np.ndarray:
     """Copy the entries above the diagonal of a square matrix."""
     return matrix[_above_diagonal(len(matrix))]
 

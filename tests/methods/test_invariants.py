@@ -56,6 +56,7 @@ def test_symmetric_data_give_the_same_labelled_map_in_any_order(method):
 
 @every_method
 @pytest.mark.parametrize("k", [1, 2, 3])
+@pytest.mark.filterwarnings("ignore:The map has collapsed")
 def test_stress_recomputed_from_the_coordinates_is_the_reported_stress(method, k):
     fit = method(ratings(k, missing=0 if method is mds.classical else 4), k)
     pairs = fit.pairs.assign(d=pdist(fit.coordinates)).query("weight > 0")
