@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from mdsteach.assess.jackknife import jackknife
     from mdsteach.methods.constrained import constrained
     from mdsteach.methods.indscal import indscal
+    from mdsteach.methods.landmark import landmark
     from mdsteach.methods.place import place
     from mdsteach.methods.smacof import nonmetric, sammon, smacof
     from mdsteach.methods.spherical import spherical
@@ -56,6 +57,7 @@ __all__ = [
     "group_distances",
     "indscal",
     "jackknife",
+    "landmark",
     "nonmetric",
     "permutation_test",
     "place",
@@ -70,7 +72,7 @@ __all__ = [
     "unfold",
 ]
 
-# These need numba, matplotlib or ipywidgets, which are slow to load, so they load on first use.
+# These need libraries that are slow to load, such as numba, so they load on first use.
 _ON_FIRST_USE = {
     "bootstrap": "assess.bootstrap",
     "choose_dimension": "assess.dimension",
@@ -81,6 +83,7 @@ _ON_FIRST_USE = {
     "unfold": "methods.unfold",
     "constrained": "methods.constrained",
     "spherical": "methods.spherical",
+    "landmark": "methods.landmark",
     "place": "methods.place",
     "nonmetric": "methods.smacof",
     "sammon": "methods.smacof",

@@ -1,12 +1,9 @@
 """Many small fits at once, for the methods that resample."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TypeVar
 
 import numpy as np
-from tqdm import tqdm
 
 from mdsteach.engine import kernels, search, starts, transformations
 from mdsteach.engine.loop import majorize, settle
@@ -16,29 +13,14 @@ from mdsteach.methods.checks import label_ranks
 from mdsteach.proximity.condensed import Array, Indices, n_objects
 from mdsteach.proximity.dissimilarities import Dissimilarities
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 #: One batch holds about this many pairs, which keeps it within the processor's cache.
 _BATCH_PAIRS = 100_000
-
-#: Work that lasts longer than this many seconds gets a progress bar.
-_PATIENCE = 3.0
 
 
 def batch_sizes(problems: int, pairs: int) -> list[int]:
     """Divide some problems of the given size into batches."""
     size = max(_BATCH_PAIRS // pairs, 1)
     return [min(size, problems - done) for done in range(0, problems, size)]
-
-
-def with_progress(work: Callable[[T], R], items: Sequence[T], name: str) -> Iterator[R]:
-    """Do the work on each item. The clock starts after the first, which may have to compile."""
-    yield work(items[0])
-    with tqdm(desc=name, total=len(items), initial=1, delay=_PATIENCE, leave=False) as bar:
-        for item in items[1:]:
-            yield work(item)
-            bar.update()
 
 
 def standard_order(delta: Dissimilarities) -> Indices:

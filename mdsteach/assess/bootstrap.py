@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
-from mdsteach.assess.batches import Batch, Report, batch_sizes, with_progress
+from mdsteach.assess.batches import Batch, Report, batch_sizes
 from mdsteach.assess.procrustes import aligned
 from mdsteach.engine.spectrum import classical_maps
 from mdsteach.engine.transformations import Regression
@@ -16,6 +16,7 @@ from mdsteach.methods.classical import classical
 from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
+from mdsteach.progress import with_progress
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array, Indices
 from mdsteach.proximity.dissimilarities import Dissimilarities, pair_name

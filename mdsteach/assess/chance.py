@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from mdsteach.assess import refits
-from mdsteach.assess.batches import Batch, Report, batch_sizes, standard_order, with_progress
+from mdsteach.assess.batches import Batch, Report, batch_sizes, standard_order
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import check_choice, check_level, check_whole, count
 from mdsteach.methods.checks import check_k
 from mdsteach.methods.fitting import Seed
 from mdsteach.methods.solution import Solution
+from mdsteach.progress import with_progress
 from mdsteach.proximity.condensed import Array, reordered
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import pair_weights
@@ -100,7 +101,7 @@ def permutation_test(
     0.01
     """
     if isinstance(delta, Solution):
-        refits.check_defaults(k, transform, ties)
+        refits.check_repeatable(delta, k, transform, ties)
         return _test_fit(delta, n_resamples, np.random.default_rng(rng))
     delta = as_dissimilarities(delta)
     check_k(k, delta.n)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mdsteach.assess import held_out, score
-from mdsteach.assess.batches import Report, standard_order, with_progress
+from mdsteach.assess.batches import Report, standard_order
 from mdsteach.assess.chance import permutation_test
 from mdsteach.assess.rules import textbook_rules
 from mdsteach.engine.transformations import Regression
@@ -18,6 +18,7 @@ from mdsteach.methods import checks
 from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
+from mdsteach.progress import with_progress
 from mdsteach.proximity.condensed import Array, reordered
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import pair_weights

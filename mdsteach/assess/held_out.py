@@ -5,10 +5,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from mdsteach.assess.batches import Batch, batch_sizes, distances_of, with_progress
+from mdsteach.assess.batches import Batch, batch_sizes, distances_of
 from mdsteach.engine import starts
 from mdsteach.engine.orientation import principal_axes
 from mdsteach.engine.transformations import Regression
+from mdsteach.progress import with_progress
 from mdsteach.proximity.condensed import ROUNDING, Array, Indices, n_objects, position, square
 
 #: Further folds add nothing once this many pairs have been predicted.

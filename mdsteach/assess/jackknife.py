@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mdsteach.assess import refits
-from mdsteach.assess.batches import Batch, Report, batch_sizes, standard_order, with_progress
+from mdsteach.assess.batches import Batch, Report, batch_sizes, standard_order
 from mdsteach.assess.procrustes import aligned
 from mdsteach.engine.transformations import Regression
 from mdsteach.messages import listing
@@ -16,6 +16,7 @@ from mdsteach.methods.checks import check_k
 from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
+from mdsteach.progress import with_progress
 from mdsteach.proximity.condensed import Array, Indices, reordered
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import pair_weights
@@ -82,7 +83,7 @@ def jackknife(
     1.0
     """
     if isinstance(delta, Solution):
-        refits.check_defaults(k, transform, ties)
+        refits.check_repeatable(delta, k, transform, ties)
         return _jackknife_fit(delta)
     delta = as_dissimilarities(delta)
     check_k(k, delta.n)

@@ -12,8 +12,12 @@ from mdsteach.proximity.condensed import Array, reordered
 from mdsteach.proximity.dissimilarities import Dissimilarities
 
 
-def check_defaults(k: int, transform: object, ties: str) -> None:
-    """Refuse options that a fit has already settled."""
+def check_repeatable(fit: Solution, k: int, transform: object, ties: str) -> None:
+    """Refuse a fit that cannot be repeated, and options that a fit has already settled."""
+    if fit.recipe is None:
+        raise ValueError(
+            f"{fit.method} cannot be resampled. Pass fit.delta to resample its sample of objects."
+        )
     if (k, transform, ties) != (2, "ratio", "primary"):
         raise ValueError(
             "A fit brings its own k, transform and ties. Leave them out, or pass the data."

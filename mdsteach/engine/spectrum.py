@@ -65,6 +65,12 @@ def _top_eigenpairs(delta: Array, unit: float, k: int) -> tuple[Array, Array]:
     return values - 1, vectors
 
 
+def projected(x: Array, mean_squares: Array, delta: Array) -> Array:
+    """Place new objects on an n × k classical map: ½ (old objects' mean δ² − new δ²) X Λ⁻¹."""
+    sizes = (x**2).sum(axis=0)
+    return (mean_squares - delta**2) @ x / (2 * np.where(sizes > 0, sizes, np.inf))
+
+
 def lingoes_constant(delta: Array) -> float:
     """Find the least c ≥ 0 that makes √(δ² + 2c) Euclidean: minus the lowest eigenvalue."""
     return float(abs(eigenvalues(delta)[-1]))

@@ -5,6 +5,7 @@ import pandas as pd
 
 from mdsteach.engine.anchored import Anchored, Given
 from mdsteach.engine.loop import majorize
+from mdsteach.engine.spectrum import projected
 from mdsteach.messages import listing
 from mdsteach.methods.classical import ClassicalSolution
 from mdsteach.methods.smacof import SammonSolution
@@ -55,7 +56,7 @@ def place(fit: Solution, delta: tables.Table) -> pd.DataFrame:
         tables.require_complete(frame, values, "placing on a classical map")
         mean_squares = object_sums(fit.corrected(fit.dissimilarities) ** 2) / fit.n
         # A correction leaves an object at 0 from itself.
-        points = _projected(fit.points, mean_squares, fit.corrected(values) * (values > 0))
+        points = projected(fit.points, mean_squares, fit.corrected(values) * (values > 0))
     else:
         few = (~np.isnan(values)).sum(axis=1) <= fit.k
         if few.any():
@@ -83,12 +84,6 @@ def _rows(delta: tables.Table, labels: pd.Index) -> pd.DataFrame:
     return frame.iloc[:, order.to_numpy()].set_axis(labels, axis="columns")
 
 
-def _projected(x: Array, mean_squares: Array, delta: Array) -> Array:
-    """Gower's formula: ½ (each old object's mean δ² − its new δ²) X Λ⁻¹."""
-    sizes = (x**2).sum(axis=0)
-    return (mean_squares - delta**2) @ x / (2 * np.where(sizes > 0, sizes, np.inf))
-
-
 def _least_stress(fit: Solution, delta: Array) -> Array:
     weights = (~np.isnan(delta)).astype(float)
     if isinstance(fit, SammonSolution):
@@ -98,7 +93,7 @@ def _least_stress(fit: Solution, delta: Array) -> Array:
 
     # Start where Gower's formula says, and on each side of that along every axis.
     filled = np.where(weights > 0, targets, np.average(targets, 1, weights, keepdims=True))
-    first = _projected(x, (x**2).sum(axis=1), filled)
+    first = projected(x, (x**2).sum(axis=1), filled)
     sides = np.concatenate([np.zeros((1, fit.k)), np.eye(fit.k), -np.eye(fit.k)])
     starts = first + sides[:, None] * filled.mean(axis=1, keepdims=True)
     plugs = Anchored(x.T, weights), Given(targets, weights)

@@ -1,5 +1,7 @@
 """Distances between the rows of an objects-by-variables table."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist, pdist
@@ -56,27 +58,39 @@ def distances(
     >>> distances([[0, 0], [3, 4], [3, 0]], "manhattan").values
     array([7., 3., 4.])
     """
+    frame = tables.as_frame(table)
+    tables.check_size(len(frame))
+    labels = tables.unique_labels(frame.index, len(frame))
+    return Dissimilarities(between(comparable(frame, metric, p, standardize), metric, p), labels)
+
+
+def comparable(frame: pd.DataFrame, metric: str, p: float, standardize: bool) -> Array:
+    """Check a table's numbers for a metric, and rescale them if it or the user asks for that."""
     check_choice("metric", metric, METRICS)
     if not 0 < p < np.inf:
         raise ValueError(f"p must be positive and finite, but is {p}. For p = ∞ use 'maximum'.")
     if p != 2 and metric != "minkowski":
         raise ValueError(f"p={p} has no meaning for {metric!r}. Pass metric='minkowski' too.")
-    frame = tables.as_frame(table)
-    tables.check_size(len(frame))
-    labels = tables.unique_labels(frame.index, len(frame))
     x = tables.numbers(frame)
     if not x.size:
         raise ValueError("The table has no columns. Give it at least one numeric variable.")
     if standardize:
         x = standardized(x, frame)
     if metric in _R_METRICS:
-        return Dissimilarities(_as_r_dist(x, metric, p), labels)
+        return x
     tables.require_complete(frame, x, f"the {metric} metric")
     if metric == "mahalanobis":
         centred = x - x.mean(axis=0)
-        return Dissimilarities(pdist(whiten(centred, x, centred, len(x) - 1, frame)), labels)
+        return whiten(centred, x, centred, len(x) - 1, frame)
     (_check_counts if metric == "braycurtis" else _check_profiles)(x, frame)
-    return Dissimilarities(pdist(x, metric), labels)
+    return x
+
+
+def between(x: Array, metric: str, p: float, others: Array | None = None) -> Array:
+    """Compare rows from `comparable`: every pair, or each with some `others` if none has gaps."""
+    if metric in _R_METRICS:
+        return _as_r_dist(x, metric, p, others)
+    return _over_shared_columns(x, "euclidean" if metric == "mahalanobis" else metric, p, others)
 
 
 def arcs(chords: Array) -> Array:
@@ -95,41 +109,47 @@ def standardized(x: Array, frame: pd.DataFrame) -> Array:
     return (x - np.nanmean(x, axis=0)) / np.nanstd(x, axis=0, ddof=1)
 
 
-def _as_r_dist(x: Array, metric: str, p: float) -> Array:
-    known = ~np.isnan(x)
+def _as_r_dist(x: Array, metric: str, p: float, others: Array | None) -> Array:
+    def both(change: Callable[[Array], np.ndarray]) -> tuple[np.ndarray, np.ndarray | None]:
+        return change(x), None if others is None else change(others)
+
     if metric == "binary":
-        x = np.where(known, x != 0, np.nan)
+        x, others = both(lambda rows: np.sign(np.abs(rows)))
     # Large powers would overflow or underflow in the data's own unit.
-    unit = np.fmax.reduce(np.abs(x), axis=None, initial=1e-300) if metric == "minkowski" else 1.0
-    sums = _over_shared_columns(x / unit, _R_METRICS[metric], p)
+    sample = x if others is None else others
+    unit = np.nanmax(np.abs(sample), initial=1e-300) if metric == "minkowski" else 1.0
+    rows, other_rows = both(lambda rows: rows / unit)
+    sums = _over_shared_columns(rows, _R_METRICS[metric], p, other_rows)
     sums *= unit
-    if known.all() and metric not in ("canberra", "binary"):
+    if not np.isnan(x).any() and metric not in ("canberra", "binary"):
         return sums
 
-    shared = used = _columns_in_common(known)
+    shared = used = _columns_in_common(*both(np.isfinite))
     if metric in ("canberra", "binary"):
-        used = shared - _columns_in_common(x == 0)
+        used = shared - _columns_in_common(*both(lambda rows: rows == 0))
     if metric == "binary":
         return np.where(shared > 0, sums / np.maximum(used, 1), np.nan)
     root = {"euclidean": 2, "minkowski": p, "maximum": np.inf}.get(metric, 1)
     return np.where(used > 0, sums * (x.shape[1] / np.maximum(used, 1)) ** (1 / root), np.nan)
 
 
-def _columns_in_common(mask: np.ndarray) -> Array:
+def _columns_in_common(mask: np.ndarray, others: np.ndarray | None) -> Array:
     ones = mask.astype(np.float32)
-    return condense(ones @ ones.T).astype(np.float64)
+    return (condense(ones @ ones.T) if others is None else ones @ others.T).astype(np.float64)
 
 
-def _over_shared_columns(x: Array, metric: str, p: float) -> Array:
+def _over_shared_columns(x: Array, metric: str, p: float, others: Array | None) -> Array:
     """Apply a SciPy metric so that a variable missing in either row adds nothing."""
     options = {"p": p} if metric == "minkowski" else {}
+    if others is not None:
+        return cdist(x, others, metric, **options)
     sums: Array = pdist(x, metric, **options)
     starts, missing = row_starts(len(x)), np.isnan(x)
     for i in np.flatnonzero(missing.any(axis=1)):
         # A gap filled from the other row is a difference of zero.
         own = np.nan_to_num(x[i])
-        others = np.where(missing | missing[i], own, x)
-        row = cdist([own], others, metric, **options)[0]
+        filled = np.where(missing | missing[i], own, x)
+        row = cdist([own], filled, metric, **options)[0]
         earlier = np.arange(i)
         sums[starts[earlier] + i - earlier - 1] = row[:i]
         sums[starts[i] : starts[i] + len(x) - i - 1] = row[i + 1 :]

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import spatial, stats
 
 import mdsteach as mds
+from mdsteach import progress
 from mdsteach.assess import batches, chance
 
 
@@ -146,7 +147,7 @@ def test_results_follow_the_seed_but_not_the_order(leaders, skulls):
 def test_long_work_shows_progress_and_short_work_does_not(leaders, monkeypatch, capsys):
     mds.permutation_test(leaders, n_resamples=20)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(batches, "_PATIENCE", 0)
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
     mds.permutation_test(leaders, n_resamples=20)
     assert "Shuffled tables" in capsys.readouterr().err
 
