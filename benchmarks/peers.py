@@ -1,90 +1,88 @@
 """Time mdsteach beside its peers, and recompute everyone's stress with one formula.
 
-Needs `pip install scikit-learn s-gd2`, and R with the vegan package.
+    python benchmarks/peers.py [--seed 1] [--largest 1000] [table ...]
+
+Needs `pip install scikit-learn scikit-bio s-gd2`, and R with the packages MASS and vegan.
 """
 
-import subprocess
-import tempfile
-from functools import partial
-from pathlib import Path
+import argparse
+import warnings
+from functools import cache, partial
 
-import numpy as np
-import s_gd2
-from common import row, simulated, timed
-from scipy.optimize import isotonic_regression
-from scipy.spatial.distance import pdist, squareform
-from sklearn.manifold import MDS, ClassicalMDS
+import contestants as c
+from common import row, timed
 
 import mdsteach as mds
 
-MONO_MDS = """
-suppressMessages(library(vegan))
-file <- commandArgs(TRUE)[1]; n <- as.integer(commandArgs(TRUE)[2])
-delta <- structure(readBin(file, "double", n * (n - 1) / 2), Size = n, class = "dist")
-start <- cmdscale(delta); times <- c()
-while (length(times) < 7 && sum(times) < 2) {
-  before <- Sys.time(); fit <- monoMDS(delta, start)
-  times <- c(times, as.numeric(Sys.time() - before, units = "secs"))
+SIZES = (12, 30, 200, 1000, 5000)
+PLAIN = ("clusters", "manifold", "ratings")
+
+#: Each peer, the kinds of data that it can fit, and the largest n before it takes minutes.
+RATIO = {
+    "scikit-learn": (c.sklearn_stress, PLAIN, 5000),
+    "s_gd2": (c.sgd, (*PLAIN, "weighted", "missing"), 5000),
+    "MASS sammon": (c.mass_sammon, ("weighted",), 1000),
 }
-writeBin(c(median(times), t(fit$points)), file)
-"""
-
-
-def stress(points, delta, ordinal):
-    d, dhat = pdist(points), delta
-    if ordinal:
-        d = d[np.lexsort((d, delta))]
-        dhat = isotonic_regression(d).x
-    return np.sqrt(1 - (d @ dhat) ** 2 / (d @ d) / (dhat @ dhat))
-
-
-def mono_mds(matrix):
-    """Time monoMDS inside R. Its classical start is not counted."""
-    with tempfile.TemporaryDirectory() as folder:
-        file, script = Path(folder, "numbers"), Path(folder, "script.R")
-        squareform(matrix).tofile(file)
-        script.write_text(MONO_MDS)
-        subprocess.run(["Rscript", script, file, str(len(matrix))], check=True)
-        numbers = np.fromfile(file)
-    return numbers[0], numbers[1:].reshape(-1, 2)
-
-
-def sklearn_ratio(matrix):
-    model = MDS(metric="precomputed", init="classical_mds", n_init=1)
-    return timed(lambda: model.fit_transform(matrix))
-
-
-def sgd(matrix):
-    delta = squareform(matrix)
-    return timed(lambda: s_gd2.mds_direct(len(matrix), delta, np.ones_like(delta), random_seed=0))
-
-
-def sklearn_classical(matrix):
-    return timed(lambda: ClassicalMDS(metric="precomputed").fit_transform(matrix))
-
-
-CONTESTS = {
-    "ratio": (partial(mds.smacof, n_starts=1), {"scikit-learn": sklearn_ratio, "s_gd2": sgd}),
-    "ordinal": (partial(mds.nonmetric, n_starts=1), {"monoMDS": mono_mds}),
-    "classical": (mds.classical, {"scikit-learn": sklearn_classical}),
+ORDINAL = {
+    "monoMDS": (c.mono_mds, (*PLAIN, "missing"), 1000),
+    "MASS isoMDS": (c.iso_mds, ("clusters",), 200),
+    "scikit-learn": (partial(c.sklearn_stress, metric_mds=False), ("clusters",), 1000),
 }
+RESTARTED = {"metaMDS": (c.meta_mds, PLAIN, 1000)}
+CLASSICAL = {
+    "scikit-learn": (c.sklearn_classical, PLAIN[:1], 5000),
+    "scikit-bio eigh": (partial(c.skbio_pcoa, "eigh"), PLAIN[:1], 5000),
+    "scikit-bio fsvd": (partial(c.skbio_pcoa, "fsvd"), PLAIN, 5000),
+}
+
+
+def contest(method, peers, problem_of, sizes, **options):
+    """Print how many times faster we are and, in brackets, how much higher our stress is."""
+    ours, ordinal = cache(partial(c.ours, method, **options)), method is mds.nonmetric
+    for name, (peer, kinds, largest) in peers.items():
+        for kind in kinds:
+            cells = []
+            for problem in (problem_of(kind, n) for n in sizes if n <= largest):
+                (seconds, x), (peer_seconds, y) = ours(problem), peer(problem)
+                own, other = (problem.stress(points, ordinal) for points in (x, y))
+                excess = (own - other) / max(other, 0.01)  # a stress near 0 would inflate it
+                cells.append(f"{peer_seconds / seconds:,.1f}× ({excess:+z.2%})")
+            row(name, kind, *cells, *[""] * (len(sizes) - len(cells)))
+
+
+def permutations():
+    leaders = mds.datasets.load("wwii_leaders")
+    problem = c.Problem("leaders", leaders.n, 0)
+    vars(problem)["delta"] = leaders.values
+    seconds, _ = timed(lambda: mds.permutation_test(leaders, transform="ordinal", n_resamples=500))
+    print(f"\n500 permutations: {c.mono_shuffles(problem)[0] / seconds:.1f}× a loop over monoMDS")
 
 
 def main():
-    sizes = (30, 200, 1000)
-    mds.nonmetric(simulated("ratings", 30)), mds.smacof(simulated("ratings", 30))  # compile
-    row("Fit", "Peer", "Data", *(f"n = {n:,}" for n in sizes), heading=True)
-    for name, (ours, peers) in CONTESTS.items():
-        for peer_name, peer in peers.items():
-            for kind in ("clusters", "manifold", "ratings"):
-                cells = []
-                for n in sizes:
-                    delta = simulated(kind, n, seed=1)
-                    seconds, fit = timed(partial(ours, squareform(delta)))
-                    peer_seconds, points = peer(squareform(delta))
-                    own, other = (stress(x, delta, name == "ordinal") for x in (fit.points, points))
-                    cells.append(f"{peer_seconds / seconds:.1f}× ({own / other - 1:+z.2%})")
-                row(name, peer_name, kind, *cells)
+    tables = {
+        "ratio": partial(contest, mds.smacof, RATIO, n_starts=1),
+        "ordinal": partial(contest, mds.nonmetric, ORDINAL, n_starts=1),
+        "default-ratio": partial(contest, mds.smacof, RATIO),
+        "default-ordinal": partial(contest, mds.nonmetric, RESTARTED | ORDINAL),
+        "classical": partial(contest, mds.classical, CLASSICAL),
+    }
+    parser = argparse.ArgumentParser()
+    parser.add_argument("tables", nargs="*", default=[*tables, "permutations"])
+    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--largest", type=int, default=SIZES[-1])
+    given = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for kind in "weighted", "missing", "ratings":  # so that compiling is not timed
+        c.ours(mds.smacof, c.Problem(kind, 100, 0)), c.ours(mds.nonmetric, c.Problem(kind, 100, 0))
+    sizes = [n for n in SIZES if n <= given.largest]
+    problem_of = cache(partial(c.Problem, seed=given.seed))
+    for name in given.tables:
+        if name == "permutations":
+            permutations()
+            continue
+        print(f"\n{name}\n")
+        row("Peer", "Data", *(f"n = {n:,}" for n in sizes), heading=True)
+        tables[name](problem_of, sizes)
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ def _stresses(
     transform: str | Regression,
     ties: str,
     rng: Seed,
+    n_starts: int,
 ) -> Array:
     """Fit the data (row 0) and tables without structure (the rest) alike, for each k (columns).
 
@@ -36,7 +37,7 @@ def _stresses(
     generator = np.random.default_rng(rng)
     # Under "row_order" the given order is part of the data.
     values = delta.values if ties == "row_order" else reordered(delta.values, standard_order(delta))
-    known, n_starts = ~np.isnan(values), 4 if delta.n <= 30 else 1
+    known = ~np.isnan(values)
 
     def fit(size: int) -> Array:
         tables = np.tile(values, (max(size, 1), 1))
@@ -88,7 +89,7 @@ def permutation_test(
 
     A small p says that the values behave like distances, not that k is right or that there are
     clusters: the distances between rows of pure noise pass too. Missing pairs stay put.
-    The data and each shuffle get the same few starts, so `stress` can be a little above
+    The data and each shuffle get one classical start, so `stress` can be a little above
     that of `smacof`, whose other parameters these are.
 
     `delta` may instead be a fit of any model, which is repeated on each shuffle. Values are then
@@ -105,8 +106,8 @@ def permutation_test(
         return _test_fit(delta, n_resamples, np.random.default_rng(rng))
     delta = as_dissimilarities(delta)
     check_k(k, delta.n)
-    found = _stresses(delta, range(k, k + 1), "shuffled", n_resamples, transform, ties, rng)[:, 0]
-    return PermutationTest(k, float(found[0]), found[1:])
+    found = _stresses(delta, range(k, k + 1), "shuffled", n_resamples, transform, ties, rng, 1)
+    return PermutationTest(k, float(found[0, 0]), found[1:, 0])
 
 
 def _test_fit(fit: Solution, n_resamples: int, rng: np.random.Generator) -> PermutationTest:
@@ -176,7 +177,8 @@ def stress_band(
     check_level(level)
     max_k = min(delta.n - 1, 6) if max_k is None else max_k
     check_k(max_k, delta.n, "max_k")
-    found = _stresses(delta, range(1, max_k + 1), null, n_resamples, transform, ties, rng)
+    n_starts = 4 if delta.n <= 30 else 1
+    found = _stresses(delta, range(1, max_k + 1), null, n_resamples, transform, ties, rng, n_starts)
     low, median, high = np.quantile(found[1:], [(1 - level) / 2, 0.5, (1 + level) / 2], axis=0)
     columns = {"stress": found[0], "low": low, "median": median, "high": high}
     table = pd.DataFrame(columns, pd.RangeIndex(1, max_k + 1, name="k"))

@@ -32,6 +32,15 @@ def problem_of(weights: Array | None, run: int) -> int:
 
 
 @kernel
+def dot(a: Array, b: Array) -> float:
+    """Compute Σab over the length of a."""
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel
 def pair_distances(x: Array, active: Mask, d: Array) -> None:
     """Fill d with dᵢⱼ = √Σₐ(xᵢₐ − xⱼₐ)²."""
     runs, k, n = x.shape

@@ -6,7 +6,7 @@ space that they sweep out (a Krylov space) is small, and B is then decomposed wi
 
 import numpy as np
 
-from mdsteach.engine.kernels import kernel
+from mdsteach.engine.kernels import dot, kernel
 from mdsteach.proximity.condensed import Array
 
 #: How many times the k seed vectors are multiplied by B.
@@ -43,20 +43,12 @@ def _orthonormalise(v: Array, earlier: Array) -> None:
         for i in range(len(v)):
             v[i] -= mean
         for row in range(len(earlier)):
-            along = _dot(v, earlier[row])
+            along = dot(v, earlier[row])
             for i in range(len(v)):
                 v[i] -= along * earlier[row, i]
-        length = np.sqrt(_dot(v, v))
+        length = np.sqrt(dot(v, v))
         for i in range(len(v)):
             v[i] *= 1 / length if length > 1e-12 else 0.0
-
-
-@kernel
-def _dot(a: Array, b: Array) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
 
 
 @kernel

@@ -16,7 +16,7 @@ _PERFECT = 1e-14
 
 #: A run has converged after this many negligible gains in a row. One alone may be just the
 #: moment at which the momentum turns round.
-_CALM = 3
+_CALM = 2
 
 #: A run is given up if it would need this many steps, at its recent pace, to catch the leader.
 _PATIENCE = 100

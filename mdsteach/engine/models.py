@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-from scipy.linalg import inv
 
 from mdsteach.engine import kernels
 from mdsteach.engine.kernels import Mask
@@ -51,7 +50,7 @@ class FreePoints:
         """Multiply centred maps by V⁺. With equal weights that just divides by n."""
         if self.weights is None:
             return x / self.n
-        return (x.reshape(-1, len(self.weights), *x.shape[1:]) @ self._v_inverse).reshape(x.shape)
+        return _solved(self._v_factor, np.ascontiguousarray(x))
 
     def multiplied(self, x: Array) -> Array:
         """Multiply one problem's maps by V: −wᵢⱼ off the diagonal, and rows that sum to 0."""
@@ -70,9 +69,9 @@ class FreePoints:
         return square(self.weights)
 
     @cached_property
-    def _v_inverse(self) -> Array:
+    def _v_factor(self) -> Array:
         assert self.weights is not None
-        return _laplacian_inverse(self.weights)
+        return _laplacian_factor(self.weights)
 
 
 def best_size(d: Array, dhat: Array, weights: Array | None) -> Array:
@@ -80,15 +79,34 @@ def best_size(d: Array, dhat: Array, weights: Array | None) -> Array:
     return inner(d, dhat, weights) / np.maximum(inner(d, d, weights), 1e-300)
 
 
-def _laplacian_inverse(weights: Array) -> Array:
-    """Invert V for each problem.
+def _laplacian_factor(weights: Array) -> Array:
+    """Find each problem's lower triangle L with LLᵀ = V (Cholesky's factor).
 
     V1 = 0, so V is singular. Adding a constant to every entry cures that, and changes nothing
-    for the centred columns to which the inverse is applied.
+    for the centred columns to which V⁺ is applied.
     """
     v = square(weights)
     totals = v.sum(axis=2)
     n = v.shape[1]
     np.subtract(np.median(totals, axis=1)[:, None, None] / n, v, out=v)
     v[:, range(n), range(n)] += totals
-    return inv(v, assume_a="pos", overwrite_a=True, check_finite=False)
+    return np.linalg.cholesky(v)
+
+
+@kernels.kernel
+def _solved(factors: Array, b: Array) -> Array:
+    """Solve LLᵀx = b for each axis of each run: forwards through L, then backwards."""
+    x = b.copy()
+    for run in range(len(x)):
+        lower, n = factors[run % len(factors)], x.shape[2]
+        for i in range(n):
+            for axis in range(x.shape[1]):
+                y = x[run, axis]
+                y[i] = (y[i] - kernels.dot(lower[i, :i], y)) / lower[i, i]
+        for i in range(n - 1, -1, -1):
+            for axis in range(x.shape[1]):
+                y = x[run, axis]
+                y[i] = known = y[i] / lower[i, i]
+                for j in range(i):
+                    y[j] -= known * lower[i, j]
+    return x

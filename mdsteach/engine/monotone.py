@@ -11,7 +11,7 @@ Order = NDArray[np.uint32]
 NO_TIES, PRIMARY, SECONDARY, TERTIARY = range(4)
 
 #: Up to this many values, insertion is the quickest sort.
-_SHORT = 24
+_SHORT = 128
 
 
 @kernel
@@ -30,18 +30,19 @@ def regress(
     `orders` lists each problem's pairs by rising δ, the first `sizes` of them known, and `tied`
     marks those whose δ equals the one before.
     """
+    work, ends = np.empty((3, d.shape[1])), np.empty(d.shape[1], np.uint32)
     for run in range(len(d)):
         if not active[run]:
             continue
-        p, problem = run % len(orders), problem_of(weights, run)
-        order, have, result = orders[p, : sizes[p]], d[run], dhat[run]
-        y = np.empty(len(order))
+        p, problem = run % len(sizes), problem_of(weights, run)
+        order, have, result = orders[run % len(orders), : sizes[p]], d[run], dhat[run]
+        y = work[0, : len(order)]
         for i in range(len(y)):
             y[i] = have[order[i]]
         if rule != NO_TIES:
             _settle_ties(y, order, tied[p], weights, problem, rule)
         means = y.copy() if rule == TERTIARY else y
-        _pool_violators(y, order, weights, problem)
+        _pool_violators(y, order, weights, problem, work[1], work[2], ends)
         for i in range(len(y)):
             # Tertiary: only the means of the ties must rise; each pair keeps its own deviation.
             result[order[i]] = y[i] + (have[order[i]] - means[i] if rule == TERTIARY else 0.0)
@@ -57,7 +58,13 @@ def _settle_ties(
         if end < len(y) and tied[end]:
             continue
         if end - start > 1 and rule == PRIMARY:
-            _sort(y[start:end], order[start:end])
+            if end - start > _SHORT:
+                _sort_roughly(y[start:end], order[start:end])
+            for i in range(start + 1, end):  # then by insertion
+                value, pair, j = y[i], order[i], i
+                while j > start and y[j - 1] > value:
+                    y[j], order[j], j = y[j - 1], order[j - 1], j - 1
+                y[j], order[j] = value, pair
         elif end - start > 1:
             total = mass = 0.0
             for i in range(start, end):
@@ -68,9 +75,19 @@ def _settle_ties(
 
 
 @kernel
-def _pool_violators(y: Array, order: Order, weights: Array | None, problem: int) -> None:
-    """Replace every stretch of y that falls by its weighted mean, until none falls."""
-    totals, masses, ends = np.empty(len(y)), np.empty(len(y)), np.empty(len(y), np.uint32)
+def _pool_violators(
+    y: Array,
+    order: Order,
+    weights: Array | None,
+    problem: int,
+    totals: Array,
+    masses: Array,
+    ends: Order,
+) -> None:
+    """Replace every stretch of y that falls by its weighted mean, until none falls.
+
+    The last three arrays are room for each pool's Σwy, its Σw and where it ends.
+    """
     pools = i = 0
     while i < len(y):
         mass = weight(weights, problem, order[i])
@@ -90,22 +107,16 @@ def _pool_violators(y: Array, order: Order, weights: Array | None, problem: int)
 
 
 @kernel
-def _sort(y: Array, order: Order) -> None:
-    """Sort y, and `order` with it, in about linear time: into buckets, then by insertion."""
-    if len(y) > _SHORT:
-        crowded = [(0, len(y))]
-        while crowded:
-            start, end = crowded.pop()
-            first = start
-            for size in _into_buckets(y[start:end], order[start:end]):
-                if _SHORT < size < end - start:
-                    crowded.append((first, first + size))
-                first += size
-    for i in range(1, len(y)):
-        value, pair, j = y[i], order[i], i
-        while j > 0 and y[j - 1] > value:
-            y[j], order[j], j = y[j - 1], order[j - 1], j - 1
-        y[j], order[j] = value, pair
+def _sort_roughly(y: Array, order: Order) -> None:
+    """Bring each y near its sorted place, and `order` with it, in about linear time."""
+    crowded = [(0, len(y))]
+    while crowded:
+        start, end = crowded.pop()
+        first = start
+        for size in _into_buckets(y[start:end], order[start:end]):
+            if _SHORT < size < end - start:
+                crowded.append((first, first + size))
+            first += size
 
 
 @kernel

@@ -25,8 +25,8 @@ def usual_starts(transformation: Transformation) -> int:
 
 
 def usual_tol(n: int) -> float:
-    """Say how small a gain is negligible: tiny where steps are free, and 0.01% from n = 200."""
-    return min(max(1e-4 * (n / 200) ** 2.5, 1e-7), 1e-4)
+    """Say how small a gain is negligible: tiny where steps cost nothing, and 2e-5 from n = 45."""
+    return min(max(2e-5 * (n / 45) ** 4, 1e-7), 2e-5)
 
 
 def spread_starts(

@@ -1,15 +1,11 @@
 """Where the loop begins. No start depends on the order in which the objects are listed."""
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from mdsteach.engine import kernels, krylov
+from mdsteach.engine.completion import completed
 from mdsteach.engine.spectrum import classical_maps, coordinates
-from mdsteach.proximity.condensed import Array, Indices, condense, n_objects, objects_of
-
-#: A missing pair is estimated by way of this many objects.
-_PIVOTS = 16
+from mdsteach.proximity.condensed import Array, Indices, n_objects
 
 
 def object_ranks(delta: Array, tie_break: Indices | None = None) -> Indices:
@@ -59,31 +55,6 @@ def classical_starts(delta: Array, k: int, ranks: Indices) -> Array:
     found = map(krylov.rough_eigenpairs, delta, unit, seeds)
     values, vectors = map(np.array, zip(*found, strict=True))
     return signed(coordinates(values, vectors, k), ranks)
-
-
-def completed(delta: Array, ranks: Indices) -> Array:
-    """Put each missing δᵢⱼ midway between the bounds that the triangle inequality sets.
-
-    For any pivot p, |δₚᵢ − δₚⱼ| ≤ δᵢⱼ ≤ δₚᵢ + δₚⱼ, with δₚᵢ read along the shortest known path.
-    """
-    n, missing = len(ranks), np.isnan(delta)
-    if not missing.any():
-        return delta
-    pivots = np.argsort(ranks)[np.linspace(0, n - 1, min(n, _PIVOTS)).round().astype(int)]
-    i, j = objects_of(np.flatnonzero(missing), n)
-    # Two objects that each know most of the pivots need no other path between them.
-    is_pivot = np.isin(np.arange(n), pivots)
-    unknown = np.bincount(i, is_pivot[j], n) + np.bincount(j, is_pivot[i], n)
-    needed = is_pivot | (unknown >= len(pivots) / 2)
-    known = np.flatnonzero(condense(needed[:, None] | needed) & ~missing)
-    graph = csr_array((delta[known], objects_of(known, n)), shape=(n, n))
-    low, high = np.zeros(len(i)), np.full(len(i), np.inf)
-    for reach in dijkstra(graph, directed=False, indices=pivots):
-        low = np.maximum(low, np.abs(reach[i] - reach[j]))
-        high = np.minimum(high, reach[i] + reach[j])
-    filled = delta.copy()
-    filled[missing] = (low + high) / 2
-    return filled
 
 
 def signed(x: Array, ranks: Indices) -> Array:

@@ -87,6 +87,9 @@ class Ordinal(Transformation):
         self._rule = rules.get(ties, monotone.PRIMARY) if self._tied.any() else monotone.NO_TIES
 
     def regress(self, d: Array, active: Mask, dhat: Array) -> None:
+        if self._rule == monotone.PRIMARY and len(d) > len(self._order):
+            # Each run keeps its own order within the ties, which is then always nearly sorted.
+            self._order = self._order[np.arange(len(d)) % len(self.delta)]
         ranks = self._order, self._tied, self._sizes
         monotone.regress(d, self.weights, *ranks, self._rule, active, dhat)
 

@@ -60,7 +60,7 @@ def smacof(
     max_iter, tol : int, float
         A start ends when squared stress falls by less than the share `tol` per step, or, with a
         warning, after `max_iter` steps. `max_iter=0` measures the start as it is. By default `tol`
-        rises from 1e-7 for a dozen objects to 1e-4 for 200 or more.
+        rises from 1e-7 for a dozen objects to 2e-5 for 45 or more.
     accelerate : bool
         False takes plain Guttman steps, as in the textbook.
 

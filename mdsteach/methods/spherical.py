@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from mdsteach.engine import sphere, starts
+from mdsteach.engine.completion import completed
 from mdsteach.engine.loop import majorize, settle
 from mdsteach.engine.orientation import axis_signs, principal_turn
 from mdsteach.engine.transformations import Regression
@@ -105,7 +106,7 @@ def _starts(model: sphere.OnSphere, problem: OneTable, k: int, count: int) -> Ar
     Points cannot pass each other on a circle, but they can with a dimension to spare.
     """
     ranks = problem.ranks
-    complete = starts.completed(problem.data[0], ranks[0])
+    complete = completed(problem.data[0], ranks[0])
     first = starts.signed(
         sphere.spherical_start(complete, k, model.great_circle, ranks[0])[None], ranks
     )

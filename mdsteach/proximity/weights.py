@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 
 from mdsteach.messages import count, listing
 from mdsteach.proximity import tables
-from mdsteach.proximity.condensed import Array, reordered, square
+from mdsteach.proximity.condensed import Array, objects_of, reordered, square
 from mdsteach.proximity.dissimilarities import (
     Dissimilarities,
     pair_name,
@@ -75,8 +75,12 @@ def _read(weights: tables.Table, delta: Dissimilarities) -> Array:
 
 def _check_connected(known: np.ndarray, delta: Dissimilarities) -> None:
     """Refuse objects that no chain of known pairs joins: nothing says how far apart they go."""
-    if np.count_nonzero(~known) < delta.n - 1:
-        return
+    gaps = np.flatnonzero(~known)
+    if (
+        len(gaps) < delta.n - 1
+        or np.bincount(np.ravel(objects_of(gaps, delta.n))).max() < delta.n // 2
+    ):
+        return  # too few gaps to cut anything off, or every object knows half of the others
     n_groups, group = connected_components(square(known.astype(float)) > 0, directed=False)
     if n_groups > 1:
         apart = delta.labels[group == np.bincount(group).argmin()]

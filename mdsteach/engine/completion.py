@@ -1,0 +1,69 @@
+"""Estimate missing pairs, for the starts that need them all."""
+
+import numpy as np
+
+from mdsteach.engine.kernels import kernel
+from mdsteach.proximity.condensed import Array, Indices
+
+#: A missing pair is estimated by way of this many objects.
+_PIVOTS = 16
+
+
+def completed(delta: Array, ranks: Indices) -> Array:
+    """Put each missing δᵢⱼ midway between the bounds that the triangle inequality sets.
+
+    For any pivot p, |δₚᵢ − δₚⱼ| ≤ δᵢⱼ ≤ δₚᵢ + δₚⱼ, with δₚᵢ read along the shortest known path.
+    """
+    n, count = len(ranks), min(len(ranks), _PIVOTS)
+    reach = np.full((n, count), np.inf)
+    pivots = np.argsort(ranks)[np.arange(count) * (n - 1) // (count - 1)]
+    reach[pivots, np.arange(count)] = 0.0
+    _shorten(reach, *_useful_pairs(delta, pivots, n))
+    return _filled(delta, reach)
+
+
+@kernel
+def _useful_pairs(delta: Array, pivots: Indices, n: int) -> tuple[Indices, Array]:
+    """List the known pairs, but for those of two objects that each know most of the pivots."""
+    knows = np.zeros(n, np.intp)
+    for pivot in pivots:
+        for other in range(n):
+            i, j = min(pivot, other), max(pivot, other)
+            knows[other] += -n if i == j else delta[i * (2 * n - i - 3) // 2 + j - 1] >= 0
+    ends, lengths, pair, found = np.empty((len(delta), 2), np.intp), np.empty(len(delta)), 0, 0
+    for i in range(n - 1):
+        for j in range(i + 1, n):
+            if 2 * min(knows[i], knows[j]) <= len(pivots) and delta[pair] >= 0:
+                ends[found, 0], ends[found, 1], lengths[found] = i, j, delta[pair]
+                found += 1
+            pair += 1
+    return ends[:found], lengths[:found]
+
+
+@kernel
+def _shorten(reach: Array, ends: Indices, lengths: Array) -> None:
+    """Shorten each object's path to each pivot by way of a neighbour, until none can be."""
+    shortened = True
+    while shortened:
+        shortened = False
+        for pair in range(len(lengths)):
+            one, other = reach[ends[pair, 0]], reach[ends[pair, 1]]
+            for p in range(len(one)):
+                a, b = one[p], other[p]
+                one[p], other[p] = min(a, b + lengths[pair]), min(b, a + lengths[pair])
+                shortened |= (one[p] < a) | (other[p] < b)
+
+
+@kernel
+def _filled(delta: Array, reach: Array) -> Array:
+    result, pair = delta.copy(), 0
+    for i in range(len(reach) - 1):
+        for j in range(i + 1, len(reach)):
+            if np.isnan(delta[pair]):
+                low, high = 0.0, np.inf
+                for p in range(reach.shape[1]):
+                    low = max(low, abs(reach[i, p] - reach[j, p]))
+                    high = min(high, reach[i, p] + reach[j, p])
+                result[pair] = (low + high) / 2
+            pair += 1
+    return result
