@@ -6,6 +6,9 @@ import numpy as np
 
 from mdsteach.engine import starts
 from mdsteach.engine.annealing import annealed
+from mdsteach.engine.loop import majorize
+from mdsteach.engine.models import FreePoints
+from mdsteach.engine.orientation import principal_axes
 from mdsteach.engine.transformations import Transformation
 from mdsteach.proximity.condensed import Array, Indices
 
@@ -40,19 +43,30 @@ def spread_starts(
 ) -> Array:
     """Build `count` starts for each problem, `init` first.
 
-    Shaken copies of it follow. After a classical start, three in four are annealed ones instead.
+    A given start is followed by shaken copies of it. A classical one is followed by annealed starts
+    and then, if many are wanted, by *squeezed* and shaken ones as well.
     """
     delta = transformation.delta
     if isinstance(init, str) and init == "random":
         return starts.noise(count, k, ranks, rng)
     first = starts.classical_starts(delta, k, ranks) if isinstance(init, str) else init
-    first = starts.unstuck(first, delta, ranks, rng)
-    if count == 1:
-        return first
-    fresh = 3 * count // 4 if isinstance(init, str) else 0
-    spread = np.sqrt(first.var(axis=2).mean(axis=1))[:, None, None]
-    shakes = starts.noise(count - 1 - fresh, k, ranks, rng).reshape(-1, *first.shape)
-    maps = [first, (first + 0.7 * spread * shakes).reshape(-1, *first.shape[1:])]
-    if fresh:
+    maps = [starts.unstuck(first, delta, ranks, rng)]
+    shaken = count - 1
+    if shaken and isinstance(init, str):
+        shaken = max(count - 10, 0) // 3
+        fresh = count - 1 - 2 * shaken
         maps.append(annealed(delta, transformation.weights, k, fresh, ranks, rng))
+        if shaken:
+            maps.append(_squeezed(transformation, starts.noise(shaken, k + 2, ranks, rng), k))
+    if shaken:
+        spread = np.sqrt(first.var(axis=2).mean(axis=1))[:, None, None]
+        shakes = starts.noise(shaken, k, ranks, rng).reshape(shaken, *first.shape)
+        maps.append((first + 0.7 * spread * shakes).reshape(-1, *first.shape[1:]))
     return np.concatenate(maps)
+
+
+def _squeezed(transformation: Transformation, wide: Array, k: int) -> Array:
+    """Improve maps in spare dimensions, where points can pass each other, then flatten them."""
+    model = FreePoints(wide.shape[2], transformation.weights)
+    wide = majorize(model, transformation, wide, max_iter=20, tol=1e-4).parameters
+    return principal_axes(wide)[:, :k]
