@@ -24,6 +24,11 @@ def listing(items: Iterable[object], most: int = 6) -> str:
     return ", ".join(names if len(names) <= most else [*names[:most], "..."])
 
 
+def without_tex(html: str) -> str:
+    """Keep a notebook from setting whatever lies between two dollar signs as mathematics."""
+    return f'<div class="mathjax_ignore">{html}</div>'
+
+
 def count(number: int, noun: str) -> str:
     """Write a number with its noun: '1 dimension', '2 dimensions'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,6 +9,7 @@ from mdsteach.engine import kernels, search, starts, transformations
 from mdsteach.engine.loop import majorize, settle
 from mdsteach.engine.models import FreePoints
 from mdsteach.engine.transformations import Regression
+from mdsteach.messages import without_tex
 from mdsteach.methods.checks import label_ranks
 from mdsteach.proximity.condensed import Array, Indices, n_objects
 from mdsteach.proximity.dissimilarities import Dissimilarities
@@ -32,7 +33,7 @@ class Report:
     """A result whose repr is a sentence or two, which a notebook shows as a paragraph."""
 
     def _repr_html_(self) -> str:
-        return f'<p style="max-width: 46em">{escape(repr(self))}</p>'
+        return without_tex(f'<p style="max-width: 46em">{escape(repr(self))}</p>')
 
 
 def distances_of(x: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import pdist
 
-from mdsteach.messages import count
+from mdsteach.messages import count, without_tex
 from mdsteach.proximity.condensed import Array, inner, object_sums, objects_of
 from mdsteach.proximity.dissimilarities import Dissimilarities
 
@@ -204,4 +204,6 @@ class Solution:
             f"<tr><th>{escape(name)}</th><td style='text-align: left'>{escape(value)}</td></tr>"
             for name, value in self._facts().items()
         )
-        return f"<p><strong>{escape(self._heading())}</strong></p><table>{rows}</table>"
+        return without_tex(
+            f"<p><strong>{escape(self._heading())}</strong></p><table>{rows}</table>"
+        )

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mdsteach.messages import count, listing
+from mdsteach.messages import count, listing, without_tex
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import (
     ROUNDING,
@@ -107,7 +107,9 @@ class Dissimilarities:
         corner = reordered(self._values, np.arange(shown))
         table = pd.DataFrame(square(corner), self._labels[:shown], self._labels[:shown])
         note = f"; the first {shown} objects are shown" if shown < self.n else ""
-        return f"<p>{self!r}{note}</p>{table.to_html(float_format='{:.4g}'.format, border=0)}"
+        return without_tex(
+            f"<p>{self!r}{note}</p>{table.to_html(float_format='{:.4g}'.format, border=0)}"
+        )
 
 
 def as_dissimilarities(delta: Delta) -> Dissimilarities:

@@ -27,6 +27,8 @@ class Evidence:
 
     def doubts(self, k: int) -> list[str]:
         """Say what speaks against a map in k dimensions."""
+        if self.choice is not None and not self.choice.has_structure:
+            return ["The data show no structure beyond chance, so do not interpret this map."]
         if self.choice is None or k == self.choice.k:
             return []
         risk = "leave out part of the structure" if k < self.choice.k else "be fitting noise"
@@ -45,10 +47,13 @@ def scaling_evidence(delta: Dissimilarities, transform: str) -> Evidence:
     except ValueError as error:
         return Evidence(f"The number of dimensions could not be tested{scope}. {error}", Steps())
     steps.notes.clear()  # they concern maps that are not shown
-    steps.sentences.append(
-        f"Among {transform} stress fits{scope}, k = {choice.k} was suggested by a "
-        "description-length score, which charges each dimension for its coordinates."
+    found = (
+        f"k = {choice.k} was suggested by a description-length score, which charges each "
+        "dimension for its coordinates"
+        if choice.has_structure
+        else "a permutation test found no structure, so no k was suggested"
     )
+    steps.sentences.append(f"Among {transform} stress fits{scope}, {found}.")
     return Evidence(f"{choice!r}" + (f" This was found{scope}." if scope else ""), steps, choice)
 
 
