@@ -1,0 +1,1 @@
+"""Checkers for the exercises of the course, and the mystery matrix."""
