@@ -1,0 +1,42 @@
+"""Sphinx's settings."""
+
+from typing import Any
+
+from sphinx.application import Sphinx
+
+project = html_title = "mdsteach"
+language = "en"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+suppress_warnings = ["toc.not_included"]  # a page such as data/README.md is reached by links
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath", "html_image"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 3
+smartquotes = False  # it would turn an option's two hyphens into a dash
+
+default_role = "literal"
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+napoleon_use_param = False
+napoleon_custom_sections = [("Attributes", "params_style")]
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["frames.css", "site.css"]
+html_js_files = ["mathjax-options.js", "frames.js"]
+html_copy_source = html_show_copyright = html_domain_indices = False
+html_show_search_summary = False  # summaries are fetched, which a page on file:// may not do
+mathjax_path = "tex-svg-full.js"
+myst_update_mathjax = False
+
+
+def _keep_bars(*event: Any) -> None:
+    """In our docstrings |x| is an absolute value, which Sphinx would take for a substitution."""
+    lines = event[-1]
+    lines[:] = [line if ">>>" in line else line.replace("|", r"\|") for line in lines]
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", _keep_bars)

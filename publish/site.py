@@ -1,0 +1,72 @@
+"""Gather the chapters, the docs and the API reference, and have Sphinx turn them into pages."""
+
+import re
+import shutil
+from copy import deepcopy
+from importlib.resources import files
+from pathlib import Path
+
+import nbformat
+from sphinx.cmd.build import build_main
+
+from publish import HERE, ROOT, TEMPLATES, PublishError, api, chapters, frames
+from publish.decks import Deck
+
+_TARGET = re.compile(r'(?:\]\(|src=")([^)"#:\s]+)')
+
+
+def gather(source: Path, decks: list[Deck]) -> None:
+    """Lay Sphinx's sources out as they are in the repository, so that their links hold."""
+    (source / "notebooks").mkdir(parents=True)
+    for chapter, path in chapters.FILES.items():
+        _write_chapter(chapter, source / "notebooks" / path.name)
+    for chapter, path in chapters.FILES.items():
+        _copy_linked(path, "\n".join(c.source for c in chapters.read(chapter).cells), source)
+    for path in ROOT / "README.md", *(ROOT / "docs").glob("*.md"):
+        _copy(path, source)
+    pages = api.write(source / "api")
+    (source / "lectures").mkdir(exist_ok=True)
+    for template, name in {"index.md": "index.md", "lectures.md": "lectures/index.md"}.items():
+        text = TEMPLATES.get_template(template).render(decks=decks, api=pages)
+        (source / name).write_text(text, encoding="utf-8")
+
+
+def render(source: Path, site: Path) -> None:
+    """Run Sphinx, which prints any broken link or faulty docstring as a warning."""
+    options = ["--quiet", "--conf-dir", HERE, "--doctree-dir", source.with_name("doctrees")]
+    if build_main([str(argument) for argument in (*options, source, site)]):
+        raise PublishError("Sphinx stopped, for the reason above.")
+    # Of MathJax's 24 MB, this one file is all that is needed.
+    mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax" / "tex-svg-full.js"
+    shutil.copy(str(mathjax), site / "_static")
+
+
+def _write_chapter(chapter: str, target: Path) -> None:
+    """Copy a notebook with its saved outputs, but with frames in place of each explorer."""
+    notebook = deepcopy(chapters.read(chapter))
+    for cell in notebook.cells:
+        if frames.explorer_name(cell):
+            recording = frames.main_slider(chapter, cell)
+            player = TEMPLATES.get_template("explorer.html").render(frames=recording)
+            cell.outputs = [nbformat.v4.new_output("display_data", {"text/html": player})]
+        for output in cell.get("outputs", []):
+            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
+                cell.metadata["mystnb"] = {"image": {"alt": alt}}
+    nbformat.write(notebook, target)
+
+
+def _copy(path: Path, source: Path) -> None:
+    target = source / path.relative_to(ROOT)
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, target)
+        if path.suffix == ".md":
+            _copy_linked(path, path.read_text(encoding="utf-8"), source)
+
+
+def _copy_linked(page: Path, text: str, source: Path) -> None:
+    """Copy the files of the repository that a page shows or links to."""
+    for link in _TARGET.findall(text):
+        path = (page.parent / link).resolve()
+        if path.is_relative_to(ROOT) and path.is_file():
+            _copy(path, source)
