@@ -26,7 +26,7 @@ from mdsteach.proximity.reading.table import read_table
 from mdsteach.proximity.similarities import from_similarities
 
 if TYPE_CHECKING:
-    from mdsteach import explore, plot
+    from mdsteach import exercises, explore, plot
     from mdsteach.assess.bootstrap import bootstrap
     from mdsteach.assess.chance import permutation_test, stress_band
     from mdsteach.assess.dimension import choose_dimension
@@ -52,6 +52,7 @@ __all__ = [
     "constrained",
     "datasets",
     "distances",
+    "exercises",
     "explore",
     "from_similarities",
     "group_distances",
@@ -92,7 +93,7 @@ _ON_FIRST_USE = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("plot", "explore"):
+    if name in ("plot", "explore", "exercises"):
         return import_module(f"mdsteach.{name}")
     if name in _ON_FIRST_USE:
         return getattr(import_module(f"mdsteach.{_ON_FIRST_USE[name]}"), name)

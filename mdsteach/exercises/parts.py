@@ -1,0 +1,236 @@
+"""The kinds of answer that an exercise can ask for, and how each is marked."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist
+
+from mdsteach.messages import count, listing
+from mdsteach.methods.solution import Solution
+from mdsteach.proximity.condensed import Array
+from mdsteach.proximity.dissimilarities import Dissimilarities
+
+
+class Mark(NamedTuple):
+    """A status ("correct", "not yet" or "not attempted"), and what to do about it."""
+
+    status: str
+    advice: str = ""
+
+
+class Part(Protocol):
+    """One thing that an exercise asks for."""
+
+    def mark(self, answer: Any) -> Mark: ...
+
+
+Parts: TypeAlias = dict[str, Part]
+
+UNREPAIRED = Mark("not attempted", "This is still what the faulty code gives.")
+NO_ROOT = "The square root is missing."
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A number or an array, which may be rounded to two significant figures.
+
+    Attributes
+    ----------
+    mistakes : dict
+        For each usual mistake, the advice to give and the answer that it leads to.
+    faulty
+        What the code of a find-the-bug exercise gives before it is repaired.
+    within : float
+        An allowance on top of rounding, for estimates.
+    rounded : bool
+        False for the result of a function, which has no reason to round.
+    """
+
+    right: Any
+    mistakes: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    faulty: Any = None
+    within: float = 0
+    rounded: bool = True
+
+    def mark(self, answer: Any) -> Mark:
+        if answer is ...:
+            return Mark("not attempted")
+        if self.matches(answer, self.right):
+            return Mark("correct")
+        if self.faulty is not None and self.matches(answer, self.faulty):
+            return UNREPAIRED
+        known = (advice for advice, wrong in self.mistakes.items() if self.matches(answer, wrong))
+        return Mark("not yet", next(known, None) or self.describe(answer))
+
+    def matches(self, answer: Any, target: Any) -> bool:
+        """Is the answer this target, as nearly as we ask?"""
+        given, wanted = self.read(answer), self.read(target)
+        if given is None or wanted is None or not self.fits(given, wanted):
+            return False
+        return self.close(given, wanted)
+
+    def read(self, answer: Any) -> Array | None:
+        """Take the numbers out of an answer, with any labels in the expected order."""
+        if isinstance(answer, Solution):
+            answer = answer.points
+        elif isinstance(answer, Dissimilarities):
+            answer = answer.values if np.ndim(self.right) == 1 else answer.to_frame()
+        try:
+            answer = pd.Series(answer) if isinstance(answer, dict) else answer
+            if _same_labels(answer, self.right):
+                answer = answer.reindex_like(self.right)
+            array = np.asarray(answer)
+            return array.astype(float).squeeze() if _is_real(array) else None
+        except (TypeError, ValueError, OverflowError):  # ragged rows, for instance
+            return None
+
+    def fits(self, given: Array, wanted: Array) -> bool:
+        return given.shape == wanted.shape
+
+    def close(self, given: Array, wanted: Array) -> bool:
+        slack = self.within + 1e-6 * np.abs(np.nan_to_num(wanted)).max(initial=1)
+        near = np.isclose(given, wanted, 0.005 * self.rounded, slack, equal_nan=True)
+        two_figures = np.vectorize(lambda x: float(f"{x * (1 + 1e-9):.2g}"))(wanted)
+        return bool(np.all(near | (self.rounded & np.isclose(given, two_figures, 1e-9, 0))))
+
+    def describe(self, answer: Any) -> str:
+        """Say what is wrong with an answer that is none of the usual mistakes."""
+        given, wanted = self.read(answer), self.read(self.right)
+        assert wanted is not None
+        if given is None:
+            return f"Expected {self.shape(wanted)}, but got {_what(answer)}."
+        if not self.fits(given, wanted):
+            swapped = given.ndim == 2 and self.fits(given.T, wanted)
+            tip = " Are rows and columns swapped?" * swapped
+            return f"Expected {self.shape(wanted)}, but got {_size(given)}.{tip}"
+        if np.isfinite(wanted).all() and not np.isfinite(given).all():
+            return "It holds NaN or infinity. Look for a gap, a zero divisor or a negative root."
+        return self.miss(given, wanted)
+
+    def shape(self, wanted: Array) -> str:
+        return _size(wanted)
+
+    def miss(self, given: Array, wanted: Array) -> str:
+        if wanted.ndim == 0:
+            return f"{given:.6g} is too {'high' if given > wanted else 'low'}."
+        cells = zip(given.reshape(-1, 1), wanted.reshape(-1, 1), strict=True)
+        wrong = sum(not self.close(*cell) for cell in cells)
+        return f"It is wrong in {count(wrong, 'place')} out of {wanted.size:,}."
+
+
+class Share(Numbers):
+    """A number between 0 and 1, which may also be given as a percentage."""
+
+    def close(self, given: Array, wanted: Array) -> bool:
+        return super().close(_fraction(given), _fraction(wanted))
+
+    def miss(self, given: Array, wanted: Array) -> str:
+        share = _fraction(given)
+        return f"{100 * share:.4g}% is too {'high' if share > wanted else 'low'}."
+
+
+class Map(Numbers):
+    """Coordinates. Only their distances count, so any shift, rotation or reflection will do."""
+
+    def fits(self, given: Array, wanted: Array) -> bool:
+        return given.ndim in (1, 2) and given.size > 0 and len(given) == len(wanted)
+
+    def close(self, given: Array, wanted: Array) -> bool:
+        d, target = (pdist(points.reshape(len(points), -1)) for points in (given, wanted))
+        slack = (0.03 if self.rounded else 1e-6) * target.max() + 1e-6
+        return bool(np.all(np.abs(d - target) <= slack))
+
+    def shape(self, wanted: Array) -> str:
+        return f"a map with {len(wanted)} rows, one for each object"
+
+    def miss(self, given: Array, wanted: Array) -> str:
+        if self.close(given * _spread(wanted) / _spread(given), wanted):
+            return f"The shape is right, at {_spread(given) / _spread(wanted):.3g} times the size."
+        return "Its distances are wrong. (Shifting, turning and mirroring make no difference.)"
+
+
+@dataclass(frozen=True)
+class Words:
+    """A word or a few names, in any case and with any punctuation. True is yes and False no.
+
+    `options` lists what may be said, if the exercise offers a choice.
+    """
+
+    right: Any
+    mistakes: Mapping[str, Any] = field(default_factory=dict)
+    _: KW_ONLY
+    options: Collection[str] = ()
+    ordered: bool = True
+
+    def mark(self, answer: Any) -> Mark:
+        if answer is ...:
+            return Mark("not attempted")
+        said = self.read(answer)
+        if said == self.read(self.right):
+            return Mark("correct")
+        if self.options and said not in map(self.read, self.options):
+            return Mark("not yet", f"Answer with one of {listing(self.options)}, in quotes.")
+        known = (advice for advice, wrong in self.mistakes.items() if said == self.read(wrong))
+        return Mark("not yet", next(known, "Read the hint, and try it out."))
+
+    def read(self, answer: Any) -> str:
+        if isinstance(answer, (bool, np.bool_)):
+            return "yes" if answer else "no"
+        items = answer if isinstance(answer, (list, tuple, set, pd.Index)) else [answer]
+        words = re.findall(r"\w+", " ".join(map(str, items)).casefold())
+        return "".join(words if self.ordered else sorted(set(words) - {"and"}))
+
+
+def yes_or_no(truth: Any, advice: str) -> Words:
+    """Ask a question, with advice for whoever gets it wrong."""
+    return Words(bool(truth), {advice: not truth}, options=["yes", "no"])
+
+
+def trend(values: Iterable[float], advice: str) -> Words:
+    """Ask whether some values rise or fall, from the first to the last."""
+    first, *_, last = values
+    right, wrong = ("rises", "falls") if last > first else ("falls", "rises")
+    return Words(right, {advice: wrong}, options=["rises", "falls"])
+
+
+def _same_labels(answer: Any, right: Any) -> bool:
+    if not isinstance(right, (pd.Series, pd.DataFrame)) or not isinstance(answer, type(right)):
+        return False
+    return all(set(a) == set(b) for a, b in zip(answer.axes, right.axes, strict=True))
+
+
+def _is_real(array: np.ndarray) -> bool:
+    if array.dtype.kind == "c":  # as np.linalg.eig may give
+        return bool(np.allclose(array.imag, 0))
+    if array.dtype.kind == "O":
+        return not any(item is None or isinstance(item, str) for item in array.flat)
+    return array.dtype.kind in "biuf"
+
+
+def _fraction(share: Array) -> Array:
+    return np.where(share > 1, share / 100, share)
+
+
+def _spread(points: Array) -> float:
+    return np.linalg.norm(points - points.mean(axis=0)).astype(float)
+
+
+def _size(array: Array) -> str:
+    if array.ndim < 2:
+        return count(array.size, "number")
+    return f"a {' × '.join(map(str, array.shape))} table"
+
+
+def _what(answer: Any) -> str:
+    if answer is None:
+        return "None"
+    if isinstance(answer, str):
+        return "text. Leave out the quotes, and any unit or % sign"
+    if callable(answer):
+        return "a function. Call it, and give its result"
+    return f"a value of type {type(answer).__name__} that is not rows of real numbers"
