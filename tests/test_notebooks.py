@@ -1,20 +1,44 @@
-"""What nbval does not check: how the chapters are saved, and the solutions that they print."""
+"""What nbval does not check: how the chapters are saved, and their exercises."""
 
 import re
+from typing import NamedTuple
 
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
+import mdsteach as mds
 from mdsteach import shipped
+from mdsteach.exercises.checking import EXERCISES
 
 CHAPTERS = sorted(shipped.folder("notebooks").glob("*.ipynb"))
 every_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 teaching_chapters = pytest.mark.parametrize("path", CHAPTERS[1:], ids=lambda path: path.stem)
 
+COMPUTABLE = {"predict", "work by hand", "complete a function", "find the bug", "investigate"}
+
+
+class Exercise(NamedTuple):
+    number: str
+    kind: str
+    text: str
+    code: list
+
 
 def cells(path, kind):
     return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+def lesson_and_exercises(path):
+    """Split a chapter into the code before its exercises, and the exercises with their cells."""
+    lesson, exercises = [], []
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "code":
+            (exercises[-1].code if exercises else lesson).append(cell.source)
+        elif heading := re.match(r"### Exercise (\d) \((.+?)\)", cell.source):
+            number = f"{int(path.name[:2])}.{heading[1]}"
+            exercises.append(Exercise(number, heading[2], cell.source, []))
+    return lesson, exercises
 
 
 @every_chapter
@@ -36,16 +60,46 @@ def test_links_lead_somewhere(path):
 
 
 @teaching_chapters
+def test_has_four_to_six_mixed_exercises_with_hints_and_folded_solutions(path):
+    _, exercises = lesson_and_exercises(path)
+    kinds = {exercise.kind for exercise in exercises}
+    assert 4 <= len(exercises) <= 6
+    assert len(kinds) >= 4
+    assert kinds <= COMPUTABLE | {"interpret", "prove"}
+    for place, exercise in enumerate(exercises, 1):
+        assert exercise.number.endswith(f".{place}")
+        folds = re.findall(r"<details>\n<summary>(\w+)</summary>\n\n\S", exercise.text)
+        assert folds == ["Hint", "Solution"]
+        assert exercise.text.endswith("</details>")
+
+
+def test_every_computable_exercise_has_a_checker_and_every_checker_an_exercise():
+    exercises = [each for path in CHAPTERS for each in lesson_and_exercises(path)[1]]
+    assert {each.number for each in exercises if each.kind in COMPUTABLE} <= set(EXERCISES)
+    assert set(EXERCISES) <= {each.number for each in exercises}
+
+
+@teaching_chapters
 @pytest.mark.filterwarnings("ignore::mdsteach.MDSWarning")
-def test_every_exercise_has_a_hint_and_a_solution_that_runs(path):
-    _, *exercises = "\n".join(cell.source for cell in cells(path, "markdown")).split("### Exercise")
-    assert len(exercises) >= 4
-    namespace = {"display": lambda *_: None}
-    for cell in cells(path, "code"):
-        exec(cell.source, namespace)
-    for exercise in exercises:
-        task, solution = exercise.split("<summary>Solution</summary>")
-        assert "<summary>Hint</summary>" in task
-        for block in re.findall(r"```python\n(.*?)```", solution, flags=re.DOTALL):
+def test_exercises_start_unattempted_and_their_solutions_pass(path, monkeypatch):
+    verdicts, check = [], mds.exercises.check
+    monkeypatch.setattr(mds.exercises, "check", lambda *a, **k: verdicts.append(check(*a, **k)))
+
+    def marks(blocks, namespace):
+        verdicts.clear()
+        for block in blocks:
             exec(block, namespace)
         plt.close("all")
+        return {(each.exercise, mark.status) for each in verdicts for mark in each.marks.values()}
+
+    lesson, exercises = lesson_and_exercises(path)
+    taught = {"display": lambda *_: None}
+    assert marks(lesson, taught) == set()
+    for number, _, text, code in exercises:
+        namespace = dict(taught)  # so no exercise can lean on another
+        solution = re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL)
+        for blocks, status in (code, "not attempted"), (solution, "correct"):
+            expected = {(number, status)} if number in EXERCISES else set()
+            assert marks(blocks, namespace) == expected, verdicts
+        overwritten = [name for name in taught if namespace[name] is not taught[name]]
+        assert overwritten == [], number
