@@ -13,7 +13,7 @@ nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath", "html_image"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
-smartquotes = False  # it would turn an option's two hyphens into a dash
+smartquotes_action = "D"  # dashes only: a quotation mark in a docstring is usually code
 
 default_role = "literal"
 autodoc_typehints = "none"

@@ -3,8 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
 
@@ -67,24 +66,17 @@ def explorer_name(cell: NotebookNode) -> str | None:
 
 
 def explorer(chapter: str, cell_id: str) -> Board:
-    """Give a cell's explorer, with its controls as the cell leaves them."""
-    board, values = _opened(chapter, cell_id)
-    return board if board.values == values else board.set(**values)
-
-
-@cache
-def _opened(chapter: str, cell_id: str) -> tuple[Board, dict[str, Any]]:
+    """Open a cell's explorer, with its controls as the cell leaves them."""
     if not explorer_name(chapters.cell(chapter, cell_id)):
         raise PublishError(f"Cell {cell_id} of chapter {chapter} shows no explorer.")
-    board = chapters.result(chapter, cell_id)
-    return board, board.values
+    return chapters.result(chapter, cell_id)
 
 
 def record(
-    chapter: str, cell_id: str, control: str, positions: Sequence[Any], fixed: Mapping[str, Any]
+    board: Board, control: str, positions: Sequence[Any], fixed: Mapping[str, Any]
 ) -> Frames:
     """Set the `fixed` controls, then move `control` through its positions."""
-    board, readings, pictures = explorer(chapter, cell_id), [], []
+    readings, pictures = [], []
     for position in positions:
         _move(board, {**fixed, control: position})
         readings.append(_reading(board.controls[control]))
@@ -97,12 +89,11 @@ def main_slider(chapter: str, cell: NotebookNode) -> Frames:
     name = cell.id if cell.id in MAIN else str(explorer_name(cell))
     if name not in MAIN:
         raise PublishError(f"Give the explorer {name!r} a main slider in publish/frames.py.")
-    control, positions = MAIN[name]
-    start = explorer(chapter, cell.id).values[control]
+    board, (control, positions) = explorer(chapter, cell.id), MAIN[name]
+    start = board.values[control]
     if start not in positions:
         positions = sorted([*positions, start])
-    frames = record(chapter, cell.id, control, positions, {})
-    return Frames(frames.label, frames.readings, frames.pictures, positions.index(start))
+    return replace(record(board, control, positions, {}), start=positions.index(start))
 
 
 def _move(board: Board, values: Mapping[str, Any]) -> None:

@@ -3,11 +3,17 @@
 import shutil
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
+
+from matplotlib import rc_context
 
 from publish import TEMPLATES, PublishError, frames, picks
 from publish.decks import Deck, Slide
 
 _REVEAL = ("dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE")
+
+# The most that the explorers' margins have room for.
+_LARGE_TEXT: Any = {"font.size": 12, "xtick.labelsize": 10, "ytick.labelsize": 10}
 
 
 def write(deck: Deck, site: Path) -> None:
@@ -28,6 +34,8 @@ def _recording(deck: Deck, slide: Slide) -> frames.Frames | None:
     if not (sweep := slide.explorer):
         return None
     try:
-        return frames.record(sweep.chapter, sweep.cell_id, sweep.move, sweep.through, sweep.fixed)
+        with rc_context(_LARGE_TEXT):
+            board = frames.explorer(sweep.chapter, sweep.cell_id)
+            return frames.record(board, sweep.move, sweep.through, sweep.fixed)
     except PublishError as error:
         raise PublishError(f"{deck.name}.toml, slide {slide.title!r}: {error}") from None

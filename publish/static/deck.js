@@ -19,7 +19,6 @@ Reveal.initialize({
   display: "flex",
   controls: false,
   hash: true,
-  hashOneBasedIndex: true,
   navigationMode: "linear",
   scrollActivationWidth: null,
   slideNumber: "c/t",
