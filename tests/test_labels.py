@@ -106,6 +106,7 @@ RESULTS = {
 def test_html_reprs_escape_the_labels_that_they_show(name):
     html = RESULTS[name]()._repr_html_()
     assert "&lt;script&gt;$" in html
+    assert html.startswith('<div class="mathjax_ignore">')
     assert "<script>" not in html
 
 

@@ -116,6 +116,13 @@ def test_bad_choices_are_explained(choices, message):
         analyse(POINTS.to_csv(), **choices)
 
 
+def test_noise_is_given_no_k_anywhere_in_the_report():
+    noise = mds.Dissimilarities(np.random.default_rng(0).random(105)).to_frame()
+    analysis = analyse(noise.to_csv(), "dissimilarities")
+    assert "do not interpret" in " ".join(analysis.notes)
+    assert "k = 1" not in " ".join([analysis.methods, *analysis.notes])
+
+
 def test_a_measurement_is_refused_as_groups():
     with pytest.raises(ValueError, match="'mb' has 26 different values"):
         analyse(mds.datasets.load("skulls").to_csv(), "variables", groups="mb")
