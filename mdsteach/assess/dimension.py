@@ -19,7 +19,7 @@ from mdsteach.methods.fitting import Seed
 from mdsteach.methods.smacof import smacof
 from mdsteach.methods.solution import Solution
 from mdsteach.progress import with_progress
-from mdsteach.proximity.condensed import Array, reordered
+from mdsteach.proximity.condensed import Array, Indices, reordered
 from mdsteach.proximity.dissimilarities import Delta, Dissimilarities, as_dissimilarities
 from mdsteach.proximity.weights import pair_weights
 
@@ -129,13 +129,14 @@ def choose_dimension(
     delta = as_dissimilarities(delta)
     pair_weights(delta, None)  # refuses disconnected objects by name
     max_k = _largest_k(delta, transform, max_k)
-    generator, values = np.random.default_rng(rng), reordered(delta.values, standard_order(delta))
+    places = reordered(np.arange(len(delta.values)), standard_order(delta))
+    generator, values = np.random.default_rng(rng), delta.values[places]
     hidden = held_out.folds(values, generator)
     errors = held_out.held_out_errors(values, hidden, max_k, transform, ties, generator)
 
     options: dict[str, Any] = {"transform": transform, "ties": ties, "rng": rng}
     rough: dict[str, Any] = {"max_iter": 200} | (
-        {"tol": 1e-5} if delta.n <= 100 else {"tol": 1e-3, "n_starts": 1}
+        {"tol": 1e-5} if delta.n <= held_out.SMALL else {"tol": 1e-3, "n_starts": 1}
     )
 
     def rough_fit(k: int) -> Solution:
@@ -143,7 +144,9 @@ def choose_dimension(
             return smacof(delta, k, **rough, **options)
 
     fits = with_progress(rough_fit, range(1, max_k + 1), "Each k")
-    table = _evidence(delta, fits, errors, ratio=transform == "ratio")
+    table = _evidence(
+        delta, fits, places[np.concatenate(hidden)], errors, ratio=transform == "ratio"
+    )
     table.loc[_testable(delta, transform) + 1 :, "score"] = np.nan  # such maps can fit anything
     k, chance = int(table["score"].idxmin()), held_out.chance_error(values)
 
@@ -179,19 +182,18 @@ def _largest_k(delta: Dissimilarities, transform: str | Regression, max_k: int |
 
 
 def _evidence(
-    delta: Dissimilarities, fits: Iterable[Solution], errors: Array, ratio: bool
+    delta: Dissimilarities, fits: Iterable[Solution], tested: Indices, errors: Array, ratio: bool
 ) -> pd.DataFrame:
-    known, places = np.flatnonzero(~np.isnan(delta.values)), held_out.rank_range(delta.values)
 
     def measures(fit: Solution) -> tuple[float, float, float]:
-        fitted = held_out.rank_errors(fit.distances, delta.values, known, places).mean()
+        fitted = held_out.rank_errors(fit.distances, delta.values, tested).mean()
         return fit.stress, score.misfit(fit), fitted
 
     stress, misfits, fitted = np.transpose([measures(fit) for fit in fits])
     columns = {
         "stress": stress,
         "misfit": misfits,
-        "score": score.scores(misfits, delta.n, len(known), ratio),
+        "score": score.scores(misfits, delta.n, len(delta.values) - delta.n_missing, ratio),
         "fitted": fitted,
         "held_out": errors.mean(axis=1),
         "se": errors.std(axis=1) / np.sqrt(errors.shape[1]),

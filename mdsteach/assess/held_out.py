@@ -13,7 +13,10 @@ from mdsteach.progress import with_progress
 from mdsteach.proximity.condensed import ROUNDING, Array, Indices, n_objects, position, square
 
 #: Further folds add nothing once this many pairs have been predicted.
-_ENOUGH_PAIRS = 20_000
+_ENOUGH_PAIRS = 5_000
+
+#: Larger tables have fewer local minima that matter, and get quicker fits.
+SMALL = 100
 
 
 def folds(delta: Array, rng: np.random.Generator) -> list[Indices]:
@@ -31,29 +34,29 @@ def folds(delta: Array, rng: np.random.Generator) -> list[Indices]:
     rounds = seats[np.array(np.triu_indices(n, 1))].sum(axis=0) % n
     pairs = np.flatnonzero(spare)[np.argsort(rounds[spare], kind="stable")]
     parts = np.array_split(pairs, min(len(pairs), 30 if n <= 20 else 10))
-    return parts[: -(-_ENOUGH_PAIRS // len(parts[0]))]
+    return [part[: _ENOUGH_PAIRS * 4] for part in parts[: -(-_ENOUGH_PAIRS // len(parts[0]))]]
 
 
-def rank_range(delta: Array) -> tuple[Array, Array]:
-    """Give each pair's place among the known pairs, from 0 to 1. Tied pairs share a range."""
+def rank_range(delta: Array, values: Array) -> tuple[Array, Array]:
+    """Give each value's place among the known pairs, from 0 to 1. Tied pairs share a range."""
     rising = np.sort(delta[~np.isnan(delta)])
-    first = np.searchsorted(rising, delta * (1 - ROUNDING), side="left")
-    last = np.searchsorted(rising, delta * (1 + ROUNDING), side="right") - 1
+    first = np.searchsorted(rising, values * (1 - ROUNDING), side="left")
+    last = np.searchsorted(rising, values * (1 + ROUNDING), side="right") - 1
     return (first + 0.5) / len(rising), (last + 0.5) / len(rising)
 
 
-def rank_errors(d: Array, delta: Array, pairs: Indices, places: tuple[Array, Array]) -> Array:
+def rank_errors(d: Array, delta: Array, pairs: Indices) -> Array:
     """Say how far some pairs' places by distance in a map are from their places by δ."""
     rising = np.sort(d[~np.isnan(delta)])
     # Distances that are equal up to rounding share the middle of their range.
     ends = (np.searchsorted(rising, d[pairs] + side * 1e-7 * rising[-1]) for side in (-1, 1))
     place = sum(ends) / 2 / len(rising)
-    return np.abs(place - np.clip(place, places[0][pairs], places[1][pairs]))
+    return np.abs(place - np.clip(place, *rank_range(delta, delta[pairs])))
 
 
 def chance_error(delta: Array) -> float:
     """Give the mean rank error of a map that ranks the pairs at random: 1/3, or less with ties."""
-    low, high = rank_range(delta[~np.isnan(delta)])
+    low, high = rank_range(delta, np.sort(delta[~np.isnan(delta)]))
     return float(np.mean(low**2 + (1 - high) ** 2) / 2)
 
 
@@ -64,11 +67,12 @@ def fold_maps(
     batch = Batch(training, transform, ties, rng)
     classical = starts.classical_starts(training, max_k, batch.ranks)
     maps: list[Array] = []
+    is_small = batch.ranks.shape[1] <= SMALL
     for k in range(max_k, 0, -1):
         x = starts.unstuck(np.ascontiguousarray(classical[:, :k]), training, batch.ranks, rng)
-        if maps:  # a second start: the map of one more dimension, flattened
+        if maps and is_small:  # a second start: the map of one more dimension, flattened
             x = np.concatenate([x, principal_axes(maps[0])[:, :k]])
-        maps.insert(0, batch.fit(x, tol=1e-4).x)
+        maps.insert(0, batch.fit(x, tol=1e-4 if is_small else 1e-3).x)
     return maps
 
 
@@ -81,7 +85,6 @@ def held_out_errors(
     rng: np.random.Generator,
 ) -> Array:
     """Return the rank error of each hidden pair (columns) for k = 1 to max_k (rows)."""
-    places = rank_range(delta)
 
     def errors(some: list[Indices]) -> Array:
         training = np.tile(delta, (len(some), 1))
@@ -90,7 +93,7 @@ def held_out_errors(
         by_k = []
         for x in fold_maps(training, max_k, transform, ties, rng):
             each = zip(distances_of(x), some, strict=True)
-            by_k.append(np.concatenate([rank_errors(d, delta, pairs, places) for d, pairs in each]))
+            by_k.append(np.concatenate([rank_errors(d, delta, pairs) for d, pairs in each]))
         return np.array(by_k)
 
     ends = np.cumsum([0, *batch_sizes(len(hidden), len(delta))])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsteach.engine.kernels import Mask, kernel
+from mdsteach.engine.kernels import Mask, kernel, pulls
 from mdsteach.engine.models import FreePoints, Model, best_size
 from mdsteach.engine.transformations import Ratio, Transformation
 from mdsteach.proximity.condensed import Array, inner
@@ -94,11 +94,18 @@ def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Arra
 
     With the disparities as large as the data, Σwd̂² = Σwδ², that factor minimises Σw(d̂ − d)².
     """
-    d, active = np.empty((len(x), model.n_pairs)), np.ones(len(x), dtype=bool)
-    model.distances(x, active, d)
-    dhat, w = transformation.disparities(d, active, np.zeros(d.shape)), transformation.weights
+    active, w = np.ones(len(x), dtype=bool), transformation.weights
+    if isinstance(model, FreePoints) and isinstance(transformation, Ratio):
+        dhat = transformation.fixed
+        on_points, loss = pulls(x, dhat, w, active)
+        size = (1 - loss) / (x * on_points).sum(axis=(1, 2))  # that sum is Σw d d̂, so d is spared
+    else:
+        d = np.empty((len(x), model.n_pairs))
+        model.distances(x, active, d)
+        dhat = transformation.disparities(d, active, np.zeros(d.shape))
+        size = best_size(d, dhat, w)
     delta = transformation.delta if w is None else np.fmax(transformation.delta, 0.0)
-    return dhat, (np.sqrt(inner(delta, delta, w)) * best_size(d, dhat, w))[:, None, None]
+    return dhat, (np.sqrt(inner(delta, delta, w)) * size)[:, None, None]
 
 
 @kernel

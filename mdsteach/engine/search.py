@@ -16,6 +16,9 @@ from mdsteach.proximity.condensed import Array, Indices
 _FREE_PAIRS = 200_000
 _MOST_STARTS = 100
 
+#: Starts are run side by side, so memory limits them too.
+_MOST_PAIRS = 300_000_000
+
 
 def free_starts(transformation: Transformation) -> int:
     """Say how many starts cost no noticeable time."""
@@ -24,7 +27,8 @@ def free_starts(transformation: Transformation) -> int:
 
 def usual_starts(transformation: Transformation) -> int:
     """Say how many starts to try. Large data have local minima too, so they still get a few."""
-    return max(free_starts(transformation), min(int(22.5 - 2.4 * log10(transformation.cost)), 12))
+    few = min(12, int(22.5 - 2.4 * log10(transformation.cost)), _MOST_PAIRS // transformation.cost)
+    return max(free_starts(transformation), few)
 
 
 def usual_tol(n: int) -> float:

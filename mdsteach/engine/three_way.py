@@ -56,8 +56,11 @@ class SharedSpace:
         w, (group, c) = self._weights, self.parts(x)
         size = best_size(d, dhat, None if w is None else w.reshape(1, -1))
         views = self._views(x) * size.repeat(self.sources)[:, None, None]
-        excess = (dhat - d * size[:, None]).reshape(len(views), -1)
-        pulls, _ = kernels.pulls(views, excess, w, active.repeat(self.sources))
+        excess = d * -size[:, None]
+        excess += dhat
+        pulls, _ = kernels.pulls(
+            views, excess.reshape(len(views), -1), w, active.repeat(self.sources)
+        )
         targets = (views + self._free.divided(pulls)).reshape(*c.shape[:3], self.n)
 
         if self._model != "identity":

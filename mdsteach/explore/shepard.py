@@ -38,7 +38,8 @@ def shepard(delta: Delta | None = None) -> Explorer:
     @remembered
     def fit(k: int, distortion: float, transform: str, ties: str) -> Solution:
         ties = ties if transform == "ordinal" else "primary"
-        return smacof(bent(distortion), k, transform=transform, ties=ties)
+        n_starts = None if delta.n <= 300 else 1  # a slider cannot wait for more
+        return smacof(bent(distortion), k, transform=transform, ties=ties, n_starts=n_starts)
 
     reference = views.first_two(fit(start, 1, "ordinal", "primary").points)
     widest = 1.05 * np.nanmax(bent(_STRONGEST).values)

@@ -15,7 +15,7 @@ from mdsteach.messages import check_whole
 from mdsteach.methods import checks
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity import tables
-from mdsteach.proximity.condensed import Array, Indices
+from mdsteach.proximity.condensed import Array, Indices, n_objects
 from mdsteach.proximity.dissimilarities import Dissimilarities
 from mdsteach.proximity.weights import pair_weights
 
@@ -51,7 +51,7 @@ class Settings:
         self, model: Model, transformation: Transformation, x: Array, accelerate: bool = True
     ) -> tuple[Array, dict[str, Any]]:
         """Run the loop. Return the best parameters (one row) and what a `Solution` says of them."""
-        tol = search.usual_tol(x.shape[-1]) if self.tol is None else self.tol
+        tol = search.usual_tol(n_objects(model.n_pairs)) if self.tol is None else self.tol
         stopping: dict[str, Any] = {"max_iter": self.max_iter, "tol": tol}
         runs = majorize(model, transformation, x, accelerate=accelerate, **stopping)
         (best,) = runs.best()

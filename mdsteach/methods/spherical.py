@@ -50,7 +50,7 @@ def spherical(
     n_starts: int | None = None,
     rng: Seed = 0,
     max_iter: int = 3000,
-    tol: float = 1e-7,
+    tol: float | None = None,
 ) -> SphericalSolution:
     """Find the best map whose points lie exactly on a circle or sphere, and its radius.
 

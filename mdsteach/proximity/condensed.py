@@ -74,7 +74,7 @@ def inner(a: Array, b: Array, weights: Array | None) -> Array:
     return np.einsum("...i,...i,...i", a, b, weights)
 
 
-def reordered(values: Array, order: Indices) -> Array:
+def reordered(values: np.ndarray, order: Indices) -> np.ndarray:
     """Give the condensed vector of the objects `order` (its last axis), in that order."""
     first, second = (order[..., side] for side in np.triu_indices(order.shape[-1], 1))
     n = n_objects(len(values))

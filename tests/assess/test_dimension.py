@@ -147,7 +147,7 @@ def test_an_object_with_one_known_pair_is_never_cut_off():
 
 def test_rank_errors_by_hand():
     delta, d = np.array([1, 2, 2, 3, np.nan]), np.array([2.0, 1, 3, 4, 0])
-    errors = held_out.rank_errors(d, delta, np.arange(4), held_out.rank_range(delta))
+    errors = held_out.rank_errors(d, delta, np.arange(4))
     assert_allclose(errors, [0.25, 0.25, 0, 0])
     assert held_out.chance_error(np.arange(1.0, 1001)) == pytest.approx(1 / 3, abs=1e-5)
 
