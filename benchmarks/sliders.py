@@ -1,6 +1,7 @@
 """Time each explorer from key press to new picture, in JupyterLab in Chromium, beside `interact`.
 
-`interact` is given the same drawing functions, and a new figure for each move, as is usual.
+`interact` is given the same drawing functions, and for each move a new figure, laid out as in the
+chapters.
 Needs the `test` extra, and `chromium` on the path.
 """
 
@@ -31,13 +32,15 @@ class Plain(base.Explorer):
 
 explorer = mds.explore.{name}()
 explorer.__class__ = Plain
-slider = next(c for c in explorer.controls.values() if "Slider" in type(c).__name__)
 
-@ipywidgets.interact(value=slider)
+@ipywidgets.interact(value=next(iter(explorer.controls.values())))
 def draw(value):
-    figure = plt.figure(figsize=explorer.figure.get_size_inches(), dpi=100)
-    for panel, old in zip(explorer._panels, explorer.figure.axes):
-        ax = figure.add_axes(old.get_position(True), projection="3d" if old.name == "3d" else None)
+    figure = plt.figure(figsize=explorer.figure.get_size_inches(), layout="constrained")
+    olds = explorer.figure.axes
+    columns = len({{round(old.get_position(True).x1, 1) for old in olds}})
+    for place, (panel, old) in enumerate(zip(explorer._panels, olds), 1):
+        solid = "3d" if old.name == "3d" else None
+        ax = figure.add_subplot(len(olds) // columns, columns, place, projection=solid)
         panel(ax, **explorer._arguments(panel))
     plt.show()
     print(explorer._describe(**explorer._arguments(explorer._describe)))
@@ -56,9 +59,13 @@ STOPWATCH = """() => {
     });
 }"""
 
+ENDS = """(c) => c.options
+    ? [c.selectedIndex == 0, c.selectedIndex == c.length - 1]
+    : [c.ariaValueNow == c.ariaValueMin, c.ariaValueNow == c.ariaValueMax]"""
+
 
 def median_lap(page, root, token, folder, name, source):
-    """Step the first slider to the right and back, until it has made 12 moves."""
+    """Step the first control to the right and back, until it has made 12 moves."""
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell(source.format(name=name))]
     file = f"{name}{len(source)}.ipynb"
@@ -69,14 +76,14 @@ def median_lap(page, root, token, folder, name, source):
     page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     expect(page.locator(".jp-OutputArea img").first).to_be_visible()
     page.wait_for_timeout(1500)
-    handle, laps, key = page.locator(".noUi-handle").first, [], "ArrowRight"
-    handle.evaluate("h => h.toggleAttribute('data-lm-suppress-shortcuts', true)")
+    control = page.locator(".jp-OutputArea").locator(".noUi-handle, select").first
+    control.evaluate("c => c.toggleAttribute('data-lm-suppress-shortcuts', true)")
+    laps, forwards = [], True
     for _ in range(12):
-        for end, back in ("max", "ArrowLeft"), ("min", "ArrowRight"):
-            if handle.get_attribute("aria-valuenow") == handle.get_attribute(f"aria-value{end}"):
-                key = back
+        at_start, at_end = control.evaluate(ENDS)
+        forwards = at_start or (forwards and not at_end)
         page.evaluate(STOPWATCH)
-        handle.press(key)
+        control.press("ArrowRight" if forwards else "ArrowLeft")
         laps.append(page.evaluate("window.lap"))
         page.wait_for_timeout(150)
     for session in page.request.get(f"{root}/api/sessions?token={token}").json():

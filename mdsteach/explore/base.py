@@ -174,6 +174,7 @@ class Explorer(Board):
         self.set(**self._initial)
 
     def _lay_out(self, width: int) -> None:
+        self.image.format = "jpeg"
         self.frontend.observe(self._follow_pointer, "drag")
         bar = ipywidgets.Box([*self.controls.values(), *self.buttons.values()])
         bar.layout.flex_flow = "row wrap"
@@ -181,7 +182,7 @@ class Explorer(Board):
         self._stack([bar, self._stage, self._text], max(width, 920))
 
     def _still(self) -> bytes:
-        return self._canvas.png(effort=9)
+        return self._canvas.png()
 
     def _follow_pointer(self, change: Any) -> None:
         number, x0, y0, x, y = change["new"]
@@ -207,7 +208,7 @@ class Explorer(Board):
         except Exception as error:  # raised from a widget's callback, it would show nothing
             self._say(f"This setting could not be drawn. {error}", role="alert")
             raise
-        self.image.value = self._canvas.png()
+        self.image.value = self._canvas.jpeg()
         self._say(" ".join([sentence, *notes]), role="status")
 
     def _arguments(self, function: Callable[..., object]) -> Values:

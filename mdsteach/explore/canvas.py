@@ -15,6 +15,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from mdsteach.explore.stamps import StampingRenderer
 from mdsteach.proximity.condensed import Array
 
 _DPI = 100
@@ -33,7 +34,8 @@ class Canvas:
         inches = (width + 1e-6) / _DPI, (height + 1e-6) / _DPI  # pixels are rounded down
         self.figure = Figure(inches, _DPI, facecolor="white")
         self.figure.set_layout_engine("none")
-        self._agg = FigureCanvasAgg(self.figure)
+        FigureCanvasAgg(self.figure)
+        self._renderer = StampingRenderer(width, height, _DPI)
         self._pixels = np.full((height, width, 4), 255, dtype=np.uint8)
         self._empty: dict[int, tuple[object, np.ndarray]] = {}
         self.axes: list[Axes] = []
@@ -63,8 +65,8 @@ class Canvas:
         draw(ax)
         ax.apply_aspect()
 
-        data = sorted([*_data(ax), ax.title], key=Artist.get_zorder)
-        renderer = self._agg.get_renderer()
+        data = sorted([*_data(ax), ax.title, *_names(ax)], key=Artist.get_zorder)
+        renderer = self._renderer
         surface = np.asarray(renderer.buffer_rgba())
         if index not in self._empty or self._empty[index][0] != _frame(ax):
             surface[cell] = 255
@@ -79,10 +81,17 @@ class Canvas:
             artist.draw(renderer)
         self._pixels[cell] = surface[cell]
 
-    def png(self, effort: int = 1) -> bytes:
-        """Encode the picture, by default for speed rather than size."""
+    def png(self) -> bytes:
+        """Encode the picture exactly, for keeping."""
+        return self._encoded("png", compress_level=9)
+
+    def jpeg(self) -> bytes:
+        """Encode the picture several times faster, with no loss that the eye can see."""
+        return self._encoded("jpeg", quality=95, subsampling=0)
+
+    def _encoded(self, kind: str, **options: int) -> bytes:
         file = BytesIO()
-        Image.fromarray(self._pixels).convert("RGB").save(file, "png", compress_level=effort)
+        Image.fromarray(self._pixels).convert("RGB").save(file, kind, **options)
         return file.getvalue()
 
 
@@ -103,8 +112,15 @@ def _data(ax: Axes) -> list[Artist]:
     return [*drawn, legend] if legend else list(drawn)
 
 
+def _names(ax: Axes) -> list[Artist]:
+    """The axis labels of a flat panel, which often change ("axis 1 of 3") while its ticks stay."""
+    shown = ax.axison and ax.name != "3d"
+    return [axis.label for axis in (ax.xaxis, ax.yaxis) if shown and axis.get_visible()]
+
+
 def _frame(ax: Any) -> object:
     """Everything that the picture of the empty axes depends on."""
     axes = [ax.xaxis, ax.yaxis, *([ax.zaxis] if ax.name == "3d" else [])]
-    looks = [(*a.get_view_interval(), a.get_label_text(), a.get_visible()) for a in axes]
-    return looks, ax.bbox.bounds, ax.axison, (ax.elev, ax.azim) if ax.name == "3d" else None
+    looks = [(*a.get_view_interval(), a.get_visible()) for a in axes]
+    view = (ax.elev, ax.azim, [a.get_label_text() for a in axes]) if ax.name == "3d" else None
+    return looks, ax.bbox.bounds, ax.axison, view

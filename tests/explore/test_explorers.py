@@ -5,11 +5,15 @@ import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
+from scipy.ndimage import center_of_mass
 
 import mdsteach as mds
 from mdsteach import explore
+from mdsteach.explore.stamps import StampingRenderer
 
 NAMES = [name for name in explore.__all__ if name not in ("Explorer", "workbench")]
 
@@ -202,3 +206,15 @@ def test_unsuitable_data_are_explained(reference):
     for name in ("dimensions", "power", "double_centring"):
         with pytest.raises(ValueError, match="'Cedar' and 'Dale' is missing"):
             getattr(explore, name)(reference("missing_pair"))
+
+
+@pytest.mark.parametrize("angle", [0, 90])
+def test_stamped_text_looks_like_text_set_afresh(angle):
+    figure, pictures = Figure((2, 2), 100), []
+    text = figure.text(0.3, 0.3, "Ångström jq δ²", rotation=angle, color="#0072B2")
+    for renderer in RendererAgg(200, 200, 100), StampingRenderer(200, 200, 100):
+        text.draw(renderer)
+        pictures.append(np.array(renderer.buffer_rgba())[..., 3] / 255)
+    plain, stamped = pictures
+    assert stamped.sum() == pytest.approx(plain.sum(), rel=0.03)
+    assert np.allclose(center_of_mass(stamped), center_of_mass(plain), atol=1)
