@@ -7,11 +7,13 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from filecmp import cmp
 from pathlib import Path
 from typing import Any, NoReturn
 
 import mdsteach
-from mdsteach import shipped
+from mdsteach import readiness, shipped
+from mdsteach.messages import count
 
 FIRST_CHAPTER = "00_start_here.ipynb"
 
@@ -26,22 +28,44 @@ def copy_course(folder: Path) -> list[str]:
     return [chapter.name for chapter in new]
 
 
-def warm_up() -> None:
-    """Compile the engine's kernels, which are then kept on disk, so that no lecture waits."""
-    leaders = mdsteach.datasets.load("wwii_leaders")
-    for transform in ("ratio", "ordinal"):
-        mdsteach.smacof(leaders, transform=transform)
-        mdsteach.sammon(leaders, transform=transform)
+def copy(folder: Path) -> None:
+    """Lay the chapters in a folder, and say what was added and what was left alone."""
+    try:
+        added = copy_course(folder)
+        own = [
+            chapter.name
+            for chapter in shipped.folder("notebooks").glob("*.ipynb")
+            if not (folder / chapter.name).is_file() or not cmp(chapter, folder / chapter.name)
+        ]
+    except OSError as error:
+        sys.exit(f"mdsteach: {error}. Name a folder that you can write to.")
+    print(f"Your notebooks are in {folder} ({len(added)} added, none overwritten).")
+    if own:
+        print(
+            f"You have your own version of {count(len(own), 'chapter')}. "
+            "For this release's originals, run mdsteach copy with a new folder."
+        )
+
+
+def check() -> None:
+    """Say whether this machine is ready for the course, and compile the engine."""
+    print(f"Checking mdsteach {mdsteach.__version__}. The first time takes a little while ...")
+    problems = 0
+    for passed, line in readiness.findings():
+        print(line, flush=True)
+        problems += not passed
+    if problems:
+        sys.exit(f"This machine is not ready: see the {count(problems, 'problem')} above.")
+    print("This machine is ready. Start the course with: mdsteach lab")
 
 
 def lab(folder: Path, port: int, browser: bool) -> None:
     """Open the first chapter in JupyterLab, reachable from this machine only and with a token."""
     from jupyterlab.labapp import LabApp
 
-    added = copy_course(folder)
-    print(f"Your notebooks are in {folder} ({len(added)} added, none overwritten).")
+    copy(folder)
     print("Getting the engine ready, which takes some seconds the first time ...", flush=True)
-    warm_up()
+    readiness.warm_up()
     # Given as arguments, these overrule the user's Jupyter settings.
     token = secrets.token_hex(24)
     server = LabApp.initialize_server(
@@ -103,16 +127,17 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=mdsteach.__version__)
     commands = parser.add_subparsers(required=True, metavar="command")
     _add_lab(commands.add_parser("lab", help="open the course in JupyterLab"))
+    command = commands.add_parser("copy", help="put the notebooks in a folder; overwrites nothing")
+    command.add_argument("folder", type=Path)
+    command.set_defaults(run=copy)
+    commands.add_parser("check", help="say whether this machine is ready").set_defaults(run=check)
     _add_report(commands.add_parser("report", help="map a file, and save a one-page report"))
     return parser
 
 
 def _add_lab(command: argparse.ArgumentParser) -> None:
     def run(folder: Path, port: int, no_browser: bool) -> None:
-        try:
-            lab(folder.resolve(), port, not no_browser)
-        except OSError as error:
-            sys.exit(f"mdsteach: {error}. Name a folder that you can write to.")
+        lab(folder.resolve(), port, not no_browser)
 
     command.add_argument(
         "folder",

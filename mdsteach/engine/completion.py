@@ -14,12 +14,13 @@ def completed(delta: Array, ranks: Indices) -> Array:
 
     For any pivot p, |δₚᵢ − δₚⱼ| ≤ δᵢⱼ ≤ δₚᵢ + δₚⱼ, with δₚᵢ read along the shortest known path.
     """
-    n, count = len(ranks), min(len(ranks), _PIVOTS)
+    delta, n, count = delta.copy(), len(ranks), min(len(ranks), _PIVOTS)
     reach = np.full((n, count), np.inf)
     pivots = np.argsort(ranks)[np.arange(count) * (n - 1) // (count - 1)]
     reach[pivots, np.arange(count)] = 0.0
     _shorten(reach, *_useful_pairs(delta, pivots, n))
-    return _filled(delta, reach)
+    _fill(delta, reach)
+    return delta
 
 
 @kernel
@@ -55,8 +56,8 @@ def _shorten(reach: Array, ends: Indices, lengths: Array) -> None:
 
 
 @kernel
-def _filled(delta: Array, reach: Array) -> Array:
-    result, pair = delta.copy(), 0
+def _fill(delta: Array, reach: Array) -> None:
+    pair = 0
     for i in range(len(reach) - 1):
         for j in range(i + 1, len(reach)):
             if np.isnan(delta[pair]):
@@ -64,6 +65,5 @@ def _filled(delta: Array, reach: Array) -> Array:
                 for p in range(reach.shape[1]):
                     low = max(low, abs(reach[i, p] - reach[j, p]))
                     high = min(high, reach[i, p] + reach[j, p])
-                result[pair] = (low + high) / 2
+                delta[pair] = (low + high) / 2
             pair += 1
-    return result

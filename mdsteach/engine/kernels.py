@@ -1,5 +1,9 @@
 """Compiled loops over all pairs. Each skips the runs that have finished."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -8,11 +12,18 @@ from mdsteach.proximity.condensed import Array
 
 Mask = NDArray[np.bool_]
 
-#: Sums may be reordered, which lets the processor work on several pairs at once.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
-
 #: Added to d², so that two points on one spot pull each other with 0 and not with 0/0.
 _TINY = 1e-200
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use. Sums may be reordered, so that several pairs are done at once."""
+    compiled = njit(
+        function, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
+    )
+    with suppress(RuntimeError):  # there is no folder at all that can be written to
+        compiled.enable_caching()
+    return compiled
 
 
 @kernel

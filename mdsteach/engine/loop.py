@@ -57,7 +57,7 @@ def majorize(
     A plain step never raises the loss. With `accelerate`, each step also carries on some way in
     the direction of the last (Nesterov's momentum), and is taken back if it overshoots.
     """
-    runs, problems = len(starts), len(transformation.delta)
+    runs, problems, tol = len(starts), len(transformation.delta), float(tol)
     step, points = _stepper(model, transformation, runs), np.empty((3, *starts.shape))
     points[:] = starts
     trial, flat = points[0], points.reshape(3, runs, -1)

@@ -54,8 +54,9 @@ def test_partial_redrawing_gives_the_picture_that_a_full_drawing_does(name):
     explorer = getattr(explore, name)()
     for control in explorer.controls.values():
         control.value = other_values(control)[-1]
-    explorer.figure.canvas.draw()
-    full = np.asarray(explorer.figure.canvas.buffer_rgba())[:, :, :3].astype(int)
+    renderer = StampingRenderer(*explorer.figure.canvas.get_width_height(), 100)
+    explorer.figure.draw(renderer)
+    full = np.asarray(renderer.buffer_rgba())[:, :, :3].astype(int)
     assert (np.abs(full - pixels(explorer)).max(axis=2) > 60).mean() < 0.001
 
 
