@@ -6,7 +6,10 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
+from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -24,8 +27,12 @@ def served_chapters(programs: Path) -> list[str]:
         try:
             found = (re.search(r"(http://\S+?)/lab\S+(token=\w+)", line) for line in server.stdout)
             root, token = next(filter(None, found)).groups()
-            with build_opener(ProxyHandler({})).open(f"{root}/api/contents?{token}") as answer:
-                return sorted(entry["name"] for entry in json.load(answer)["content"])
+            address = f"{root}/api/contents?{token}"
+            for _ in range(100):  # the address is printed a moment before the server listens
+                with suppress(URLError), build_opener(ProxyHandler({})).open(address) as answer:
+                    return sorted(entry["name"] for entry in json.load(answer)["content"])
+                time.sleep(0.3)
+            raise TimeoutError("mdsteach lab did not answer.")
         finally:
             server.terminate()
 

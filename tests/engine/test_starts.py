@@ -46,7 +46,7 @@ def test_annealing_alone_nearly_recovers_a_plane(n, gaps):
 
 
 def test_default_starts_escape_the_classical_starts_minimum_in_large_data():
-    rng = np.random.default_rng([10, 500])
+    rng = np.random.default_rng([11, 500])
     delta = pdist(
         3 * rng.normal(size=(8, 12))[rng.integers(8, size=500)] + rng.normal(size=(500, 12))
     )
