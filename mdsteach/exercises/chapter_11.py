@@ -68,7 +68,8 @@ def exercise_2() -> Parts:
     faulty = ("not squared", "no 1/n", "k rows")
     mistakes = _FACTORING | _CENTRING
     # Both of these leave no positive eigenvalue, and so give the same map of zeros.
-    mistakes["ascending"] += f" Or else: {mistakes.pop('matrix square')}"
+    del mistakes["matrix square"]
+    mistakes["ascending"] += " (Taking Δ² for the matrix product has the same effect.)"
     return {"my_classical": Function(_classical, trials, mistakes, returns=Map, faulty=faulty)}
 
 

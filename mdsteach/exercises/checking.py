@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from inspect import signature
+from textwrap import fill
 from typing import Any
 
 from mdsteach.exercises.parts import Mark, Parts
@@ -35,7 +36,7 @@ class Verdict:
         if set(self.marks.values()) == {Mark("not attempted")}:
             return f"○ Exercise {self.exercise}: not attempted. Put your answer in place of ..."
         lines = (
-            f"{_SIGNS[status]} {name}: {status}. {advice}".rstrip()
+            fill(f"{_SIGNS[status]} {name}: {status}. {advice}", 88, subsequent_indent="  ")
             for name, (status, advice) in self.marks.items()
         )
         return "\n".join([f"Exercise {self.exercise}", *lines])

@@ -82,7 +82,7 @@ def edited(*edits):
     [
         ([("delta**2", "delta")], "^The dissimilarities are not squared.$"),
         ([("delta**2", "delta**4")], "^The dissimilarities are squared twice.$"),
-        ([("delta**2", "delta @ delta")], "not the matrix product"),
+        ([("delta**2", "delta @ delta")], "the matrix product"),
         ([("1 / len(delta)", "1")], "^The 1/n is missing"),
         ([("values[::-1], vectors[:, ::-1]", "values, vectors")], "^The eigenvalues are in asc"),
         ([("vectors[:, ::-1]", "vectors")], "^The eigenvectors are still in ascending"),
