@@ -288,3 +288,18 @@ def test_a_file_longer_than_the_preview():
     file = io.BytesIO(delta.to_frame().to_csv().encode())
     assert len(file.getvalue()) > mds.proximity.reading.source.PREVIEW
     assert_allclose(read(file).values, delta.values, rtol=1e-13)
+
+
+@pytest.mark.parametrize(
+    "text", ["1990,,,\n2000,3,,\n2010,4,5,\n2020,6,7,8\n", "7\n3 .5\n12 .4 .6\n5 .9 .2 .3\n"]
+)
+def test_numbers_that_label_one_side_of_a_triangle_are_not_taken_for_values(text):
+    with pytest.raises(ValueError, match="could be labels"):
+        mds.read_dissimilarities(text)
+
+
+def test_a_misspelt_label_in_a_list_of_pairs_is_not_taken_for_an_object():
+    text = "Paris,Rome,3\nParis,Oslo,4\nRome,Oslo,5\nParis,Bern,2\nRoma,Bern,3\nOslo,Bern,4\n"
+    with pytest.raises(ValueError, match="'Roma' is on only 1 line"):
+        mds.read_dissimilarities(text)
+    assert mds.read_dissimilarities(text + "Roma,Rome,NA\n").n == 5

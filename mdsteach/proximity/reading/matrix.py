@@ -128,6 +128,20 @@ def _check_shape(values: Array, labels: list[str] | None, margins: Margins) -> N
         )
     if not labels and not margins.announced:
         _refuse_hidden_labels(margins.rows, n_rows)
+        if n_rows > len(margins.rows):
+            _refuse_odd_edge(values)
+
+
+def _refuse_odd_edge(values: Array) -> None:
+    """Refuse a triangle whose first column is of distinct whole numbers, unlike all the rest."""
+    edge, rest = values[1:, 0], values[1:, 1:][np.isfinite(values[1:, 1:])]
+    if len(edge) < 3 or not rest.any() or (edge % 1).any() or len(set(edge)) < len(edge):
+        return
+    if edge.min() > 3 * rest.max() or (len(edge) > 3 and (rest[rest != 0] % 1 > 0).mean() > 0.7):
+        raise ValueError(
+            f"The first column ({edge[0]:g}, {edge[1]:g}, ...) is so unlike the others that it "
+            "could be labels. Add a row of names with letters in them above the table."
+        )
 
 
 def _refuse_hidden_labels(rows: Grid, n: int) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from mdsteach.messages import listing
+from mdsteach.messages import count, listing
 from mdsteach.proximity import tables
 from mdsteach.proximity.condensed import Array, Indices
 from mdsteach.proximity.reading.body import Body
@@ -98,6 +98,7 @@ def read_pairs(
         )
     _refuse_misspelt(codes, labels)
     _refuse_unlinked(codes, labels)
+    _refuse_stray(codes, labels)
     values = read_numbers(rows, find_notation(rows, 2, decimal), 2)[0][:, 0]
     known = np.flatnonzero(~np.isnan(values))
     first, second = codes[known].T
@@ -118,6 +119,16 @@ def _refuse_misspelt(codes: Indices, labels: list[str]) -> None:
         raise ValueError(
             f"{listing(alike)} may be one object. Spell them alike or, if they differ, add a "
             "line for that pair, with NA if its value is unknown."
+        )
+
+
+def _refuse_stray(codes: Indices, labels: list[str]) -> None:
+    """Refuse a label that is on a line or two, where most labels are paired with most others."""
+    lines, others = np.bincount(codes.ravel()), len(labels) - 1
+    if lines.min() <= min(others // 4, 2) and np.median(lines) >= 0.7 * others:
+        raise ValueError(
+            f"{labels[lines.argmin()]!r} is on only {count(lines.min(), 'line')}, so it may be "
+            "misspelt. Correct it or, if it is another object, list its unknown pairs with NA."
         )
 
 
