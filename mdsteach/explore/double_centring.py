@@ -12,7 +12,7 @@ from mdsteach.explore.cache import remembered
 from mdsteach.explore.views import number
 from mdsteach.methods.classical import classical
 from mdsteach.plot.style import BLUE, GREY
-from mdsteach.proximity.dissimilarities import Delta
+from mdsteach.proximity.dissimilarities import Delta, pair_name
 
 _STEPS = {
     "δ": "Start from the dissimilarities Δ",
@@ -57,7 +57,10 @@ def double_centring(delta: Delta | None = None) -> Explorer:
     def describe(step: str) -> str:
         values, largest = fit().eigenvalues, delta.values.max()
         return {
-            "δ": f"There are {len(delta.values):,} dissimilarities, up to {number(largest)}.",
+            "δ": (
+                f"Of the {len(delta.values):,} dissimilarities the largest, {number(largest)}, "
+                f"is between {pair_name(delta.labels, delta.values.argmax())}."
+            ),
             "δ²": f"The squares reach {number(largest**2)}; it is squares that Pythagoras adds up.",
             "B": f"Every row and column of B sums to 0, and its trace is {number(np.trace(b))}.",
             "eigenvalues": (

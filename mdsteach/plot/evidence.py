@@ -20,7 +20,7 @@ def dimension_choice(choice: "DimensionChoice", ax: Axes | None = None) -> Axes:
     k, held_out, se = table.index.to_numpy(), table["held_out"].to_numpy(), table["se"].to_numpy()
     title = "No structure found"
     if choice.has_structure:
-        ax.axvline(choice.k, color=style.PALE, linewidth=8, zorder=0)
+        ax.axvline(choice.k, ymax=0.7, color=style.PALE, linewidth=8, zorder=0)
         title = f"Recommended: k = {choice.k}" + (f" (or {choice.rival})" if choice.rival else "")
     ends = (np.column_stack([k, held_out + side * se]) for side in (-1, 1))
     segments(ax, *ends, color=style.BLUE)
