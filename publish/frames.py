@@ -80,7 +80,7 @@ def record(
     for position in positions:
         _move(board, {**fixed, control: position})
         readings.append(_reading(board.controls[control]))
-        pictures.append(Picture.of(board._still(), board.caption))  # the live image is lossy
+        pictures.append(Picture.of(board.still(), board.caption))  # the live image is lossy
     return Frames(board.controls[control].description, readings, pictures)
 
 

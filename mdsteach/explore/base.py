@@ -56,7 +56,7 @@ class Board(ABC):
         """Bring the picture and the caption into line with the controls."""
 
     @abstractmethod
-    def _still(self) -> bytes:
+    def still(self) -> bytes:
         """Give the picture as a compact PNG."""
 
     @property
@@ -108,7 +108,7 @@ class Board(ABC):
     def _ipython_display_(self) -> None:
         hint = {"text/plain": "Run this cell to get the sliders."}
         display(self.widget._repr_mimebundle_() | hint, raw=True)
-        still = {"image/png": self._still(), "text/plain": self.caption}
+        still = {"image/png": self.still(), "text/plain": self.caption}
         display(still, raw=True, metadata={"image/png": {"alt": self.caption}})
 
 
@@ -181,7 +181,7 @@ class Explorer(Board):
         self._stage.layout.max_width = f"{width}px"
         self._stack([bar, self._stage, self._text], max(width, 920))
 
-    def _still(self) -> bytes:
+    def still(self) -> bytes:
         return self._canvas.png()
 
     def _follow_pointer(self, change: Any) -> None:

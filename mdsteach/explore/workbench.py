@@ -149,7 +149,7 @@ class Workbench(Board):
             text = f"Could not save: {error}. Run the notebook in a folder that you can write to."
         self._saved.value = f'<span role="status">{escape(text)}</span>'
 
-    def _still(self) -> bytes:
+    def still(self) -> bytes:
         return bytes(self.image.value) if self.analysis else figures.encoded(self.figure, "png", 1)
 
 
