@@ -22,10 +22,10 @@ def simulated(kind, n, seed=0):
 
 
 def timed(function):
-    """Return the median time of up to seven calls (fewer if they are slow), and the result."""
+    """Return the median time of up to 50 calls (one, if it is slow), and the result."""
     time.sleep(0.3)  # BLAS threads left spinning by the last contestant would slow this one
     times = []
-    while len(times) < 7 and sum(times) < 2:
+    while len(times) < 50 and sum(times) < (2 if len(times) < 7 else 0.2):
         start = time.perf_counter()
         result = function()
         times.append(time.perf_counter() - start)

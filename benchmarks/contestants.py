@@ -61,7 +61,7 @@ file <- commandArgs(TRUE)[1]; n <- %d; pairs <- n * (n - 1) / 2
 numbers <- readBin(file, "double", pairs + 2 * n); numbers[is.nan(numbers)] <- NA
 delta <- structure(numbers[1:pairs], Size = n, class = "dist")
 start <- matrix(numbers[-(1:pairs)], n, byrow = TRUE); times <- c()
-while (length(times) < 7 && sum(times) < 2) {
+while (length(times) < 50 && sum(times) < (if (length(times) < 7) 2 else 0.2)) {
   set.seed(1); before <- Sys.time(); fit <- %s
   times <- c(times, as.numeric(Sys.time() - before, units = "secs"))
 }
@@ -82,13 +82,14 @@ def in_r(call, problem):
     return numbers[0], numbers[1:].reshape(-1, 2)
 
 
-mono_mds = partial(in_r, "monoMDS(delta, start)")
+mono_mds = partial(in_r, "monoMDS(delta, cmdscale(delta))")
+mono_mds_started = partial(in_r, "monoMDS(delta, start)")
 meta_mds = partial(in_r, "metaMDS(delta, trace = 0)")
 iso_mds = partial(in_r, "isoMDS(delta, start, trace = FALSE)")
 mass_sammon = partial(in_r, "sammon(delta, start, trace = FALSE)")
 #: The same call on 500 shuffles; the last of them supplies a map.
 mono_shuffles = partial(
-    in_r, "{for (i in 1:500) {delta[] <- sample(delta); last <- monoMDS(delta, start)}; last}"
+    in_r, "{for (i in 1:500) {delta[] <- sample(delta); last <- monoMDS(delta)}; last}"
 )
 
 

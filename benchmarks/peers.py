@@ -24,7 +24,8 @@ RATIO = {
     "MASS sammon": (c.mass_sammon, ("weighted",), 1000),
 }
 ORDINAL = {
-    "monoMDS": (c.mono_mds, (*PLAIN, "missing"), 1000),
+    "monoMDS": (c.mono_mds, PLAIN, 1000),
+    "monoMDS, start given": (c.mono_mds_started, (*PLAIN, "missing"), 1000),
     "MASS isoMDS": (c.iso_mds, ("clusters",), 200),
     "scikit-learn": (partial(c.sklearn_stress, metric_mds=False), ("clusters",), 1000),
 }

@@ -46,7 +46,7 @@ def _stresses(
         elif size:
             tables[:, known] = generator.random((size, known.sum()))
         batch = Batch(tables, transform, ties, generator)
-        return np.transpose([batch.fit(batch.usual_starts(k, n_starts)).stress for k in ks])
+        return np.transpose([batch.fit(batch.usual_starts(k, n_starts), 1e-4).stress for k in ks])
 
     sizes = [0, *batch_sizes(n_resamples, n_starts * len(values))]  # 0 stands for the real data
     return np.vstack(list(with_progress(fit, sizes, f"{null.capitalize()} tables")))

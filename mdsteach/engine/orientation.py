@@ -22,7 +22,8 @@ def axis_signs(points: Array, ranks: Indices) -> Array:
     On a symmetric axis, the lowest-ranked object that is off the centre goes on the right.
     """
     scaled = points / np.maximum(np.abs(points).max(axis=0), 1e-300)
-    skew = (scaled**3).mean(axis=0)
-    ranked = scaled[np.argsort(ranks)]
-    first = ranked[(np.abs(ranked) > 1e-3).argmax(axis=0), range(points.shape[1])]
-    return np.where(np.where(np.abs(skew) > 1e-6, skew, first) < 0, -1.0, 1.0)
+    lean = (scaled * scaled * scaled).sum(axis=0) / len(scaled)
+    for axis in np.flatnonzero(np.abs(lean) <= 1e-6):
+        ranked = scaled[np.argsort(ranks), axis]
+        lean[axis] = ranked[(np.abs(ranked) > 1e-3).argmax()]
+    return np.where(lean < 0, -1.0, 1.0)

@@ -15,9 +15,11 @@ def object_ranks(delta: Array, tie_break: Indices | None = None) -> Indices:
     Objects with equal fingerprints are ranked by `tie_break`.
     """
     prints = _fingerprints(delta, np.fmax.reduce(delta, axis=1), n_objects(delta.shape[1]))
-    prints = np.round(prints / prints.max(axis=1, keepdims=True), 11)
-    second = np.arange(prints.shape[1]) if tie_break is None else tie_break
-    return np.argsort(np.lexsort((np.broadcast_to(second, prints.shape), prints)), axis=1)
+    prints = np.rint(prints * (1e11 / prints.max(axis=1, keepdims=True)))
+    if tie_break is None:
+        return prints.argsort(kind="stable").argsort()
+    listed = tie_break.argsort()
+    return listed[prints[:, listed].argsort(kind="stable")].argsort()
 
 
 @kernels.kernel

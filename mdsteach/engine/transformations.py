@@ -60,7 +60,8 @@ class Ratio(Transformation):
     def regress(self, d: Array, active: Mask, dhat: Array) -> None:
         largest = np.fmax.reduce(self.delta, axis=1, keepdims=True)
         np.divide(self.delta, largest, out=dhat.reshape(-1, *self.delta.shape))
-        np.fmax(dhat, 0.0, out=dhat)  # a missing pair gets 0
+        if self.weights is not None:
+            np.fmax(dhat, 0.0, out=dhat)  # a missing pair gets 0
 
     def disparities(self, d: Array, active: Mask, scratch: Array) -> Array:
         return self.fixed
@@ -74,7 +75,7 @@ class Ordinal(Transformation):
         self.cost = 6 * delta.shape[1]
         # Missing pairs sort to the end.
         order = np.argsort(delta, axis=1)
-        rising = np.take_along_axis(delta, order, axis=1)
+        rising = np.sort(delta, axis=1)
         self._tied = np.zeros(delta.shape, dtype=bool)
         self._tied[:, 1:] = rising[:, :-1] >= rising[:, 1:] * (1 - ROUNDING)
         if ties == "row_order":  # tied pairs are ranked in the order in which they are stored

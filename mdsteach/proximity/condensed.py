@@ -40,7 +40,8 @@ def objects_of(pairs: ArrayLike, n: int) -> tuple[Indices, Indices]:
 
 
 def _above_diagonal(n: int) -> NDArray[np.bool_]:
-    return ~np.tri(n, dtype=bool)
+    objects = np.arange(n, dtype=np.int32)
+    return objects[:, None] < objects
 
 
 def condense(matrix: np.ndarray) -> np.ndarray:
@@ -52,7 +53,8 @@ def square(values: Array) -> Array:
     """Unfold condensed vectors (the last axis) into symmetric matrices with a zero diagonal."""
     n = n_objects(values.shape[-1])
     matrices = np.zeros((*values.shape[:-1], n, n))
-    above = np.broadcast_to(_above_diagonal(n), matrices.shape)
+    above = np.empty(matrices.shape, dtype=bool)
+    above[:] = _above_diagonal(n)
     matrices[above] = matrices.swapaxes(-1, -2)[above] = values.ravel()
     return matrices
 
