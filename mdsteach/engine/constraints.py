@@ -42,7 +42,7 @@ class FromVariables:
     def improve(self, x: Array, d: Array, dhat: Array, active: Mask) -> Array:
         """Project the Guttman transform on to the constraint; then move the missing values."""
         c, z = self.parts(x)
-        pulls, _ = kernels.pulls(c @ z, dhat, self.free.weights, active)
+        pulls, *_ = kernels.pulls(c @ z, dhat, self.free.weights, active)
         c = self.closest(pulls, z)
         if self._gaps.any():
             downhill = c.mT @ (pulls - self.free.multiplied(c @ z))

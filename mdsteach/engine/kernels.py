@@ -70,13 +70,14 @@ def pair_distances(x: Array, active: Mask, d: Array) -> None:
 
 
 @kernel
-def pulls(x: Array, dhat: Array, weights: Array | None, active: Mask) -> tuple[Array, Array]:
-    """Compute B(X)X, whose row i is Σⱼ wᵢⱼ (d̂ᵢⱼ / dᵢⱼ)(xᵢ − xⱼ), and the loss on the way.
+def pulls(x: Array, dhat: Array, weights: Array | None, active: Mask) -> tuple[Array, Array, Array]:
+    """Compute B(X)X, whose row i is Σⱼ wᵢⱼ (d̂ᵢⱼ / dᵢⱼ)(xᵢ − xⱼ).
 
+    The loss comes with it, and so does the factor that brings X's distances closest to d̂.
     This is where fits spend their time. The first two axes share one loop, and d is never stored.
     """
     runs, k, n = x.shape
-    result, loss, spare = np.zeros(x.shape), np.ones(runs), np.zeros((3, n))
+    result, loss, factor, spare = np.zeros(x.shape), np.ones(runs), np.zeros(runs), np.zeros((3, n))
     for run in range(runs):
         if not active[run]:
             continue
@@ -116,8 +117,8 @@ def pulls(x: Array, dhat: Array, weights: Array | None, active: Mask) -> tuple[A
                     on_later[j] -= row[j] * (own - later[j])
                 result[run, axis, i] += on_own
             start += len(row)
-        loss[run] = _loss(cross, size)
-    return result, loss
+        loss[run], factor[run] = _loss(cross, size), cross / (size + _TINY)
+    return result, loss, factor
 
 
 @kernel

@@ -1,13 +1,13 @@
 """The one loop: fit the disparities to the map, move the map towards them, and repeat."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mdsteach.engine.kernels import Mask, kernel, pulls
+from mdsteach.engine.kernels import Mask, kernel, pair_distances, pulls
 from mdsteach.engine.models import FreePoints, Model, best_size
+from mdsteach.engine.steps import stepper
 from mdsteach.engine.transformations import Ratio, Transformation
 from mdsteach.proximity.condensed import Array, inner
 
@@ -44,7 +44,7 @@ class Runs:
 
 
 def majorize(
-    model: Model,
+    model: Model | FreePoints,
     transformation: Transformation,
     starts: Array,
     *,
@@ -58,7 +58,7 @@ def majorize(
     the direction of the last (Nesterov's momentum), and is taken back if it overshoots.
     """
     runs, problems, tol = len(starts), len(transformation.delta), float(tol)
-    step, points = _stepper(model, transformation, runs), np.empty((3, *starts.shape))
+    step, points = stepper(model, transformation, runs, accelerate), np.empty((3, *starts.shape))
     points[:] = starts
     trial, flat = points[0], points.reshape(3, runs, -1)
     active, lowest, losses = np.ones(runs, dtype=bool), np.full(runs, np.inf), []
@@ -73,23 +73,9 @@ def majorize(
     return Runs(points[1], np.array(losses), counters[0] - 1, ~active)
 
 
-def _stepper(
-    model: Model, transformation: Transformation, runs: int
-) -> Callable[[Array, Mask], tuple[Array, Array]]:
-    """Join the two plugs into one function, from parameters to better ones and their old loss."""
-    if isinstance(model, FreePoints) and isinstance(transformation, Ratio):
-        return lambda x, active: model.guttman(x, transformation.fixed, active)  # needs no d
-    d, scratch = np.zeros((runs, model.n_pairs)), np.zeros((runs, model.n_pairs))
-
-    def step(x: Array, active: Mask) -> tuple[Array, Array]:
-        model.distances(x, active, d)
-        dhat, loss = transformation(d, active, scratch)
-        return model.improve(x, d, dhat, active), loss
-
-    return step
-
-
-def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Array, Array]:
+def settle(
+    model: Model | FreePoints, transformation: Transformation, x: Array
+) -> tuple[Array, Array]:
     """Given one run for each problem, find its disparities and the factor to the data's units.
 
     With the disparities as large as the data, Σwd̂² = Σwδ², that factor minimises Σw(d̂ − d)².
@@ -97,11 +83,10 @@ def settle(model: Model, transformation: Transformation, x: Array) -> tuple[Arra
     active, w = np.ones(len(x), dtype=bool), transformation.weights
     if isinstance(model, FreePoints) and isinstance(transformation, Ratio):
         dhat = transformation.fixed
-        on_points, loss = pulls(x, dhat, w, active)
-        size = (1 - loss) / (x * on_points).sum(axis=(1, 2))  # that sum is Σw d d̂, so d is spared
+        _, _, size = pulls(x, dhat, w, active)
     else:
         d = np.empty((len(x), model.n_pairs))
-        model.distances(x, active, d)
+        (pair_distances if isinstance(model, FreePoints) else model.distances)(x, active, d)
         dhat = transformation.disparities(d, active, np.zeros(d.shape))
         size = best_size(d, dhat, w)
     delta = transformation.delta if w is None else np.fmax(transformation.delta, 0.0)

@@ -23,28 +23,22 @@ class Model(Protocol):
 
 
 class FreePoints:
-    """n points that may go anywhere: the model of ordinary MDS.
+    """n points that may go anywhere: the model of ordinary MDS. Its step needs no stored d."""
 
-    With many objects a step is far cheaper than finding d̂, so several are taken towards each d̂,
-    unless they are to be `plain`.
-    """
-
-    def __init__(self, n: int, weights: Array | None, plain: bool = False) -> None:
+    def __init__(self, n: int, weights: Array | None) -> None:
         self.n, self.n_pairs, self.weights = n, n * (n - 1) // 2, weights
-        self._repeats = 1 if plain or n < 50 else 4
 
-    def distances(self, x: Array, active: Mask, d: Array) -> None:
-        kernels.pair_distances(x, active, d)
+    def guttman(self, x: Array, dhat: Array, active: Mask, stride: float) -> tuple[Array, Array]:
+        """Go `stride` times the way from X to its Guttman transform, V⁺B(X)X. Also give X's loss.
 
-    def improve(self, x: Array, d: Array, dhat: Array, active: Mask) -> Array:
-        for _ in range(self._repeats):
-            x = self.guttman(x, dhat, active)[0]
-        return x
-
-    def guttman(self, x: Array, dhat: Array, active: Mask) -> tuple[Array, Array]:
-        """Return the Guttman transform, V⁺B(X)X, and the loss of X itself."""
-        pulls, loss = kernels.pulls(x, dhat, self.weights, active)
-        return self.divided(pulls), loss
+        No stride up to 2 can raise the loss (de Leeuw and Heiser 1980).
+        """
+        moved, loss, factor = kernels.pulls(x, dhat, self.weights, active)
+        if self.weights is None:  # V⁺ just divides by n
+            _stretch(moved, stride / self.n, x, factor, stride - 1)
+        else:
+            _stretch(moved := self.divided(moved), stride, x, factor, stride - 1)
+        return moved, loss
 
     def divided(self, x: Array) -> Array:
         """Multiply centred maps by V⁺. With equal weights that just divides by n."""
@@ -72,6 +66,17 @@ class FreePoints:
     def _v_factor(self) -> Array:
         assert self.weights is not None
         return _laplacian_factor(self.weights)
+
+
+@kernels.kernel
+def _stretch(new: Array, forwards: float, old: Array, factor: Array, backwards: float) -> None:
+    """Set `new` to forwards × new − backwards × old, with `old` centred and at its best size."""
+    for run in range(len(new)):
+        for axis in range(new.shape[1]):
+            after, before = new[run, axis], old[run, axis]
+            middle = before.sum() / len(before)
+            for i in range(len(after)):
+                after[i] = forwards * after[i] - backwards * factor[run] * (before[i] - middle)
 
 
 def best_size(d: Array, dhat: Array, weights: Array | None) -> Array:

@@ -10,7 +10,7 @@ from mdsteach.engine.loop import majorize
 from mdsteach.engine.models import FreePoints
 from mdsteach.engine.orientation import principal_axes
 from mdsteach.engine.transformations import Transformation
-from mdsteach.proximity.condensed import Array, Indices
+from mdsteach.proximity.condensed import Array, Indices, n_objects
 
 #: Extra starts are free while together they cost no more than a ratio fit of this many pairs.
 _FREE_PAIRS = 200_000
@@ -31,9 +31,14 @@ def usual_starts(transformation: Transformation) -> int:
     return max(free_starts(transformation), few)
 
 
-def usual_tol(n: int) -> float:
-    """Say how small a gain is negligible: tiny where steps cost nothing, and 2e-5 from n = 45."""
-    return min(max(2e-5 * (n / 45) ** 4, 1e-7), 2e-5)
+def usual_tol(transformation: Transformation) -> float:
+    """Say how small a gain is negligible: tiny where steps cost nothing, and 5e-5 from n = 56.
+
+    Maps of few known pairs creep to their place, so they are given longer.
+    """
+    n, w = n_objects(transformation.delta.shape[1]), transformation.weights
+    known = 1.0 if w is None else np.count_nonzero(w) / w.size
+    return max(5e-5 * min(n / 56, 1) ** 4 * known**3, 1e-7)
 
 
 def spread_starts(

@@ -36,7 +36,7 @@ class OnSphere:
         excess = dhat / best_size(d, dhat, w)[:, None] - d
         if self.great_circle:  # an arc grows faster than its chord, by this factor
             excess /= np.maximum(np.cos(d / 2), 1e-12)
-        pulls, _ = kernels.pulls(u, excess, w, active)
+        pulls, *_ = kernels.pulls(u, excess, w, active)
         step = (pulls - u * (pulls * u).sum(axis=1, keepdims=True)) / self._totals
 
         # The surface is curved, so a full step may overshoot: halve it until it does not.

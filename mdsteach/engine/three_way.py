@@ -58,7 +58,7 @@ class SharedSpace:
         views = self._views(x) * size.repeat(self.sources)[:, None, None]
         excess = d * -size[:, None]
         excess += dhat
-        pulls, _ = kernels.pulls(
+        pulls, *_ = kernels.pulls(
             views, excess.reshape(len(views), -1), w, active.repeat(self.sources)
         )
         targets = (views + self._free.divided(pulls)).reshape(*c.shape[:3], self.n)

@@ -50,5 +50,5 @@ def dimensions(delta: Delta | None = None) -> Explorer:
         {"k": controls.slider("dimensions k", start, 1, largest)},
         [[scree, criteria], [map_, fitted]],
         describe,
-        size=(460, 300),
+        size=(460, 280),
     )

@@ -9,13 +9,13 @@ import numpy as np
 
 from mdsteach.engine import search, starts, transformations
 from mdsteach.engine.loop import majorize
-from mdsteach.engine.models import Model
+from mdsteach.engine.models import FreePoints, Model
 from mdsteach.engine.transformations import Regression, Transformation
 from mdsteach.messages import check_whole
 from mdsteach.methods import checks
 from mdsteach.methods.solution import Solution
 from mdsteach.proximity import tables
-from mdsteach.proximity.condensed import Array, Indices, n_objects
+from mdsteach.proximity.condensed import Array, Indices
 from mdsteach.proximity.dissimilarities import Dissimilarities
 from mdsteach.proximity.weights import pair_weights
 
@@ -48,10 +48,14 @@ class Settings:
         return self.n_starts or max(search.free_starts(transformation) // dearness, 1)
 
     def run(
-        self, model: Model, transformation: Transformation, x: Array, accelerate: bool = True
+        self,
+        model: Model | FreePoints,
+        transformation: Transformation,
+        x: Array,
+        accelerate: bool = True,
     ) -> tuple[Array, dict[str, Any]]:
         """Run the loop. Return the best parameters (one row) and what a `Solution` says of them."""
-        tol = search.usual_tol(n_objects(model.n_pairs)) if self.tol is None else self.tol
+        tol = search.usual_tol(transformation) if self.tol is None else self.tol
         stopping: dict[str, Any] = {"max_iter": self.max_iter, "tol": tol}
         runs = majorize(model, transformation, x, accelerate=accelerate, **stopping)
         (best,) = runs.best()

@@ -60,7 +60,7 @@ def smacof(
     max_iter, tol : int, float
         A start ends when squared stress falls by less than the share `tol` per step, or, with a
         warning, after `max_iter` steps. `max_iter=0` measures the start as it is. By default `tol`
-        rises from 1e-7 for a dozen objects to 2e-5 for 45 or more.
+        rises from 1e-7 for a dozen objects to 5e-5 for 56 or more.
     accelerate : bool
         False takes plain Guttman steps, as in the textbook.
 
@@ -79,7 +79,7 @@ def smacof(
         n_starts = 1
     settings = Settings(transform, ties, n_starts, rng, max_iter, tol)
     problem = OneTable(delta, weights, settings)
-    model, transformation = FreePoints(delta.n, problem.w, not accelerate), problem.transformation
+    model, transformation = FreePoints(delta.n, problem.w), problem.transformation
 
     x = problem.free_starts(k, n_starts or usual_starts(transformation), first)
     best, facts = settings.run(model, transformation, x, accelerate)
