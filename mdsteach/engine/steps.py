@@ -11,6 +11,9 @@ from mdsteach.proximity.condensed import Array
 
 Step = Callable[[Array, Mask], tuple[Array, Array]]
 
+#: A bold step, in Guttman steps. Beyond 4/3, high momentum would make the map oscillate.
+_STRIDE = 1.33
+
 
 def stepper(
     model: Model | FreePoints, transformation: Transformation, runs: int, bold: bool
@@ -29,8 +32,8 @@ def stepper(
 
 
 def _free_stepper(model: FreePoints, transformation: Transformation, runs: int, bold: bool) -> Step:
-    """Bold steps go half as far again. With many pairs, d̂ is dear, so each serves several moves."""
-    stride, repeats = (1.5, 4 if model.n >= 50 else 1) if bold else (1.0, 1)
+    """Bold steps are longer. With many pairs, d̂ is dear, so each serves several moves."""
+    stride, repeats = (_STRIDE, 4 if model.n >= 50 else 1) if bold else (1.0, 1)
     if isinstance(transformation, Ratio):
         return lambda x, active: model.guttman(x, transformation.fixed, active, stride)
     d, scratch = np.zeros((2, runs, model.n_pairs))
