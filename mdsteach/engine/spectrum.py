@@ -1,10 +1,10 @@
 """Eigenvalues and eigenvectors of B = −½ J Δ² J, where J = I − 11ᵀ/n centres."""
 
 import numpy as np
-from scipy.linalg import blas, eigh
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.linalg import eigh
 
-from mdsteach.proximity.condensed import Array, condense, n_objects, row_starts, square
+from mdsteach.engine.lanczos import top_eigenpairs
+from mdsteach.proximity.condensed import Array, condense, n_objects, square
 
 #: An eigenvalue below this share of the largest is rounding noise, and is reported as 0.
 _NOISE = 1e-12
@@ -33,8 +33,8 @@ def classical_maps(delta: Array, k: int) -> Array:
     """Scale each problem: X = VΛ^½ from the top k eigenpairs, or zeros where λ ≤ 0."""
     unit = delta.max(axis=1)[:, None]
     n = n_objects(delta.shape[1])
-    if n > 40 + 20 * k:
-        found = [_top_eigenpairs(row, row.max(), k) for row in delta]
+    if n > 100 + 20 * k:
+        found = [top_eigenpairs(row, size, k) for row, (size,) in zip(delta, unit, strict=True)]
         values, vectors = (np.stack(part) for part in zip(*found, strict=True))
     else:
         values, vectors = np.linalg.eigh(double_centre((delta / unit) ** 2))
@@ -46,23 +46,6 @@ def coordinates(values: Array, vectors: Array, k: int) -> Array:
     values, vectors = values[:, ::-1][:, :k], vectors[:, :, ::-1][:, :, :k]
     lengths = np.sqrt(np.maximum(_without_noise(values), 0.0))
     return np.ascontiguousarray(lengths[:, :, None] * vectors.swapaxes(1, 2))
-
-
-def _top_eigenpairs(delta: Array, unit: float, k: int) -> tuple[Array, Array]:
-    """Find the k largest eigenpairs from products Bv alone (Lanczos), never forming B."""
-    n = n_objects(len(delta))
-    packed = np.insert(delta, row_starts(n), 0.0)  # BLAS's packed triangle includes the diagonal
-    packed /= unit
-    packed *= packed
-
-    def times_b_plus_one(v: Array) -> Array:
-        product = blas.dspmv(n, -0.5, packed, v - v.mean(), lower=True)
-        return product - product.mean() + v
-
-    # The solver's tolerance is relative, so it would never accept an eigenvalue of 0: add 1.
-    operator = LinearOperator((n, n), times_b_plus_one, dtype=np.float64)
-    values, vectors = eigsh(operator, k, which="LA", tol=1e-13, rng=0)
-    return values - 1, vectors
 
 
 def projected(x: Array, mean_squares: Array, delta: Array) -> Array:

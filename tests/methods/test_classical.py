@@ -23,9 +23,47 @@ def test_equals_unscaled_pca_up_to_sign(n):
 
 def test_large_problems_keep_the_largest_eigenvalues_not_the_largest_in_size():
     delta = pdist(np.random.default_rng(0).normal(size=(200, 2))) ** 3
-    values = np.linalg.eigvalsh(centred(squareform(delta) ** 2))[::-1]
+    values = leading_eigenvalues(delta, 200)
     assert -values[-1] > values[3] > 0
     assert_allclose((mds.classical(delta, 4).points ** 2).sum(axis=0), values[:4], rtol=1e-9)
+
+
+def leading_eigenvalues(delta, k):
+    return np.linalg.eigvalsh(centred(squareform(delta) ** 2))[::-1][:k]
+
+
+@pytest.mark.parametrize(("axes", "k"), [(1, 2), (2, 4)])
+def test_large_problems_whose_spare_eigenvalues_crowd_just_below_zero(axes, k):
+    delta = pdist(np.random.default_rng(0).random((250, axes))) ** 1.5
+    with pytest.warns(mds.MDSWarning, match=f"only {axes} positive"):
+        sizes = (mds.classical(delta, k).points ** 2).sum(axis=0)
+    assert_allclose(sizes, [*leading_eigenvalues(delta, axes), *[0] * (k - axes)], rtol=1e-10)
+
+
+def test_large_problems_find_a_faint_axis_among_negative_eigenvalues():
+    points = np.random.default_rng(0).random((300, 3))
+    delta = np.hypot(pdist(points[:, :2]) ** 1.5, 0.003 * pdist(points[:, 2:]))
+    sizes = (mds.classical(delta, 3).points ** 2).sum(axis=0)
+    assert 0 < sizes[2] < 1e-5 * sizes[0]
+    assert_allclose(sizes, leading_eigenvalues(delta, 3), rtol=1e-8)
+
+
+def test_large_problems_find_every_copy_of_a_repeated_eigenvalue():
+    steps = pdist(np.arange(300.0)[:, None])
+    ring = np.minimum(steps, 300 - steps) ** 0.25
+    words = pdist(list(np.ndindex(6, 6, 7)), "hamming")
+    for delta, k in (ring, 4), (words, 6):
+        sizes = (mds.classical(delta, k).points ** 2).sum(axis=0)
+        assert_allclose(sizes, leading_eigenvalues(delta, k), rtol=1e-10)
+
+
+@pytest.mark.parametrize("n", [150, 256, 257, 530])
+def test_large_problems_of_pure_noise_are_exact(n):
+    delta = np.random.default_rng(n).random(n * (n - 1) // 2)
+    x = mds.classical(delta).points
+    assert_allclose(
+        centred(squareform(delta) ** 2) @ x, x * leading_eigenvalues(delta, 2), atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("shape", [(3, 3), (15, 15), (7, 7, 7)])
