@@ -73,8 +73,8 @@ class Ordinal(Transformation):
     def __init__(self, delta: Array, weights: Array | None, ties: str) -> None:
         super().__init__(delta, weights)
         self.cost = 6 * delta.shape[1]
-        # Missing pairs sort to the end.
-        order = np.argsort(delta, axis=1)
+        # Missing pairs sort to the end. As NaN they would make argsort several times slower.
+        order = np.argsort(delta if weights is None else np.fmin(delta, np.inf), axis=1)
         rising = np.sort(delta, axis=1)
         self._tied = np.zeros(delta.shape, dtype=bool)
         self._tied[:, 1:] = rising[:, :-1] >= rising[:, 1:] * (1 - ROUNDING)
