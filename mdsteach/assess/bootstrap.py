@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist
 
-from mdsteach.assess.batches import Batch, Report, batch_sizes
+from mdsteach.assess.batches import Batch, Report, batch_sizes, distances_of
 from mdsteach.assess.procrustes import aligned
 from mdsteach.engine.spectrum import classical_maps
 from mdsteach.engine.transformations import Regression
@@ -100,20 +99,25 @@ def bootstrap(
     check_level(level)
     labels, strata, measure = _design(table, by, metric)
     everyone = np.concatenate(strata)
-    delta, generator = Dissimilarities(measure(everyone), labels), np.random.default_rng(rng)
+    delta, generator = (
+        Dissimilarities(measure(everyone[None])[0], labels),
+        np.random.default_rng(rng),
+    )
     fit = (
         classical(delta, k) if transform is None else smacof(delta, k, transform=transform, rng=rng)
     )
 
-    def resampled() -> Array:
-        rows = np.concatenate(
-            [rows[generator.integers(len(rows), size=len(rows))] for rows in strata]
-        )
+    # For each place in `everyone`: how many are in its stratum, and where that begins.
+    counts = np.array([len(rows) for rows in strata])
+    choices, firsts = counts.repeat(counts), (counts.cumsum() - counts).repeat(counts)
+
+    def resampled(size: int) -> Array:
+        rows = everyone[firsts + generator.integers(choices, size=(size, len(everyone)))]
         try:
             values = measure(rows)
             if np.isnan(values).any():
                 raise ValueError(
-                    f"{pair_name(labels, np.isnan(values).argmax())} have no dissimilarity."
+                    f"{pair_name(labels, np.isnan(values).any(axis=0).argmax())} have no dissimilarity."
                 )
             return values
         except ValueError as error:
@@ -122,7 +126,7 @@ def bootstrap(
             ) from None
 
     def maps(size: int) -> Array:
-        values = np.stack([resampled() for _ in range(size)])
+        values = resampled(size)
         if transform is None:
             return classical_maps(values, k).swapaxes(1, 2)
         batch = Batch(values, transform, "primary", generator)
@@ -168,9 +172,10 @@ def _design(
     )
 
     def measure(rows: Indices) -> Array:
+        """Give δ for each resample. All have the same groups in the same places."""
         if metric == "mahalanobis":
-            return pdist(whitened_means(x[rows], codes[rows], frame))
-        points = x[rows].T if by is None else group_means(x[rows], codes[rows])
-        return distances(pd.DataFrame(points, labels), metric).values
+            return distances_of(whitened_means(x[rows], codes[rows[0]], frame).mT)
+        clouds = x[rows].mT if by is None else group_means(x[rows], codes[rows[0]])
+        return np.stack([distances(pd.DataFrame(each, labels), metric).values for each in clouds])
 
     return labels, strata, measure

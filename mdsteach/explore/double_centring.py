@@ -44,9 +44,11 @@ def double_centring(delta: Delta | None = None) -> Explorer:
             )
 
     def picture(ax: Axes, step: str) -> None:
-        ax.clear()  # the steps are different kinds of picture
-        ax.spines[["left", "bottom"]].set_visible(True)
-        ax.set_aspect("auto", adjustable="box")
+        kind = "matrix" if step in matrices else step
+        if ax.get_label() != kind:  # another kind of picture needs other ticks
+            ax.clear()
+            ax.spines[["left", "bottom"]].set_visible(True)
+            ax.set(aspect="auto", adjustable="box", label=kind)
         if step in matrices:
             plot.heatmap(matrices[step], ax, title=step, colorbar=False)
         elif step == "eigenvalues":

@@ -36,7 +36,8 @@ def globe(delta: Delta | None = None) -> Explorer:
     @remembered
     def fits(n: int) -> tuple[Solution, SphericalSolution]:
         some = Dissimilarities(reordered(delta.values, outwards[:n]), delta.labels[outwards[:n]])
-        return smacof(some), spherical(some, 3, distance="great_circle")
+        starts = None if places is None else 1  # on a true sphere the first start is exact
+        return smacof(some), spherical(some, 3, distance="great_circle", n_starts=starts)
 
     # Successive fits are all turned to match these.
     whole_flat, whole_sphere = (fit.points for fit in fits(delta.n))

@@ -42,16 +42,17 @@ def group_distances(table: tables.Table, by: Groups, *, squared: bool = False) -
 
 
 def group_means(x: Array, codes: np.ndarray) -> Array:
-    """Average the rows of each group."""
-    totals = np.stack([np.bincount(codes, column) for column in x.T], axis=1)
-    return totals / np.bincount(codes)[:, None]
+    """Average the rows of each group. Here and below, x may be a stack of tables."""
+    sizes, grouped = np.bincount(codes), x[..., np.argsort(codes, kind="stable"), :]
+    return np.add.reduceat(grouped, np.cumsum(sizes) - sizes, axis=-2) / sizes[:, None]
 
 
 def whitened_means(x: Array, codes: np.ndarray, frame: pd.DataFrame) -> Array:
     """Place the group means so that their ordinary distances are Mahalanobis distances."""
     means = group_means(x, codes)
     # S = Σ (x − its group's mean)(x − its group's mean)ᵀ / (individuals − groups)
-    return whiten(means - x.mean(axis=0), x, x - means[codes], len(x) - len(means), frame)
+    residuals, freedom = x - means[..., codes, :], len(codes) - means.shape[-2]
+    return whiten(means - means.mean(axis=-2, keepdims=True), x, residuals, freedom, frame)
 
 
 def split_groups(table: tables.Table, by: Groups) -> tuple[pd.DataFrame, np.ndarray, pd.Index]:
@@ -73,14 +74,15 @@ def split_groups(table: tables.Table, by: Groups) -> tuple[pd.DataFrame, np.ndar
 
 def whiten(points: Array, x: Array, residuals: Array, freedom: int, frame: pd.DataFrame) -> Array:
     """Re-express `points` on axes in which the covariance of `residuals` is the identity."""
-    if freedom < x.shape[1]:
+    rows, columns = x.shape[-2:]
+    if freedom < columns:
         raise ValueError(
-            f"The covariance of {listing(frame.columns)} is singular: {x.shape[1]} variables "
-            f"need at least {len(x) - freedom + x.shape[1]} rows and there are {len(x)}. "
+            f"The covariance of {listing(frame.columns)} is singular: {columns} variables "
+            f"need at least {rows - freedom + columns} rows and there are {rows}. "
             "Add rows or drop columns."
         )
-    spread = np.sqrt((residuals**2).sum(axis=0) / freedom)
-    flat = spread <= 1e-13 * np.abs(x).max(axis=0)
+    spread = np.sqrt((residuals**2).sum(axis=-2, keepdims=True) / freedom)
+    flat = (spread.reshape(-1, columns) <= 1e-13 * np.abs(x).reshape(-1, columns).max(0)).any(0)
     if flat.any():
         raise ValueError(
             f"The covariance is singular: column {listing(frame.columns[flat])} does not vary "
@@ -88,10 +90,12 @@ def whiten(points: Array, x: Array, residuals: Array, freedom: int, frame: pd.Da
         )
     # Dividing by the spread first makes the test for singularity blind to each column's unit.
     _, sizes, axes = np.linalg.svd(residuals / spread / np.sqrt(freedom), full_matrices=False)
-    if sizes[-1] < 1e-7 * sizes[0]:
+    singular = sizes[..., -1] < 1e-7 * sizes[..., 0]
+    if singular.any():
+        involved = np.abs(axes[singular][0, -1]) > 1e-6
         raise ValueError(
             "The covariance is singular: one of the columns "
-            f"{listing(frame.columns[np.abs(axes[-1]) > 1e-6])} is a linear combination of the "
+            f"{listing(frame.columns[involved])} is a linear combination of the "
             "others. Drop one of them."
         )
-    return (points / spread) @ axes.T / sizes
+    return (points / spread) @ axes.mT / sizes[..., None, :]
