@@ -115,10 +115,8 @@ def bootstrap(
         rows = everyone[firsts + generator.integers(choices, size=(size, len(everyone)))]
         try:
             values = measure(rows)
-            if np.isnan(values).any():
-                raise ValueError(
-                    f"{pair_name(labels, np.isnan(values).any(axis=0).argmax())} have no dissimilarity."
-                )
+            if (gaps := np.isnan(values).any(axis=0)).any():
+                raise ValueError(f"{pair_name(labels, gaps.argmax())} have no dissimilarity.")
             return values
         except ValueError as error:
             raise ValueError(

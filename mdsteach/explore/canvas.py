@@ -1,7 +1,7 @@
 """One persistent figure, of which as little as possible is drawn again.
 
-Ticks and axis labels are most of the cost of a matplotlib picture. Each panel keeps a picture
-of its empty axes, and while those stay the same only the data are drawn on top of it.
+Ticks and axis labels are most of the cost of a matplotlib picture. Each panel keeps pictures
+of its empty axes, and when those recur only the data are drawn on top.
 """
 
 from collections.abc import Callable, Collection
@@ -13,12 +13,17 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+from mpl_toolkits.mplot3d import Axes3D
 from PIL import Image
 
 from mdsteach.explore.stamps import StampingRenderer
 from mdsteach.proximity.condensed import Array
 
 _DPI = 100
+
+#: How many pictures of its empty axes a panel keeps.
+_KEPT = 6
 
 # Room around a panel for its ticks and titles, in pixels.
 _LEFT, _BOTTOM, _RIGHT, _TOP = 84, 52, 14, 30
@@ -37,7 +42,7 @@ class Canvas:
         FigureCanvasAgg(self.figure)
         self._renderer = StampingRenderer(width, height, _DPI)
         self._pixels = np.full((height, width, 4), 255, dtype=np.uint8)
-        self._empty: dict[int, tuple[object, np.ndarray]] = {}
+        self._empty: list[dict[object, Any]] = [{} for _ in range(rows * columns)]
         self.axes: list[Axes] = []
         self._cells = []
         for index, (row, column) in enumerate(np.ndindex(rows, columns)):
@@ -68,15 +73,22 @@ class Canvas:
         data = sorted([*_data(ax), ax.title, *_names(ax)], key=Artist.get_zorder)
         renderer = self._renderer
         surface = np.asarray(renderer.buffer_rgba())
-        if index not in self._empty or self._empty[index][0] != _frame(ax):
+        kept = self._empty[index]
+        if _frame(ax) not in kept:
+            if len(kept) == _KEPT:
+                del kept[next(iter(kept))]
             surface[cell] = 255
             for artist in data:
                 artist.set_visible(False)
             ax.draw(renderer)
             for artist in data:
                 artist.set_visible(True)
-            self._empty[index] = _frame(ax), surface[cell].copy()
-        surface[cell] = self._empty[index][1]
+            kept[_frame(ax)] = surface[cell].copy(), [name.get_position() for name in _names(ax)]
+        surface[cell], places = kept[_frame(ax)]
+        for name, place in zip(_names(ax), places, strict=True):
+            name.set_position(place)  # it depends on how wide the ticks' numbers are
+        if isinstance(ax, Axes3D):
+            ax.M = ax.get_proj()  # otherwise set only when the box is drawn
         for artist in data:
             artist.draw(renderer)
         self._pixels[cell] = surface[cell]
@@ -112,7 +124,7 @@ def _data(ax: Axes) -> list[Artist]:
     return [*drawn, legend] if legend else list(drawn)
 
 
-def _names(ax: Axes) -> list[Artist]:
+def _names(ax: Axes) -> list[Text]:
     """The axis labels of a flat panel, which often change ("axis 1 of 3") while its ticks stay."""
     shown = ax.axison and ax.name != "3d"
     return [axis.label for axis in (ax.xaxis, ax.yaxis) if shown and axis.get_visible()]
@@ -121,6 +133,6 @@ def _names(ax: Axes) -> list[Artist]:
 def _frame(ax: Any) -> object:
     """Everything that the picture of the empty axes depends on."""
     axes = [ax.xaxis, ax.yaxis, *([ax.zaxis] if ax.name == "3d" else [])]
-    looks = [(*a.get_view_interval(), a.get_visible()) for a in axes]
-    view = (ax.elev, ax.azim, [a.get_label_text() for a in axes]) if ax.name == "3d" else None
+    looks = tuple((*a.get_view_interval(), a.get_visible()) for a in axes)
+    view = (ax.elev, ax.azim, *(a.get_label_text() for a in axes)) if ax.name == "3d" else None
     return looks, ax.bbox.bounds, ax.axison, view

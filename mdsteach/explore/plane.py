@@ -39,6 +39,7 @@ def plane(table: tables.Table | None = None) -> Explorer:
         title = ["The cloud and its best line", "The cloud and its best plane", "The cloud"][k - 1]
         flat = k if k < 3 else None
         plot.map3d(cloud(noise, slope), ax, flat=flat, view=(tilt, turn), title=title)
+        ax.grid(False)  # so that the box stays the same when k changes
 
     def fitted(ax: Axes, k: int, noise: float = 0, slope: float = 0) -> None:
         plot.fitted(fit(noise, slope, k), ax)

@@ -91,7 +91,8 @@ def map3d(
     radius = _radius(fit)
     box = radius * np.array([[-1] * 3, [1] * 3]) if radius else points
     middle, sides = (box.max(axis=0) + box.min(axis=0)) / 2, np.ptp(box, axis=0)
-    sides = 1.1 * np.maximum(sides, 0.45 * sides.max())
+    sides = style.roomy(np.maximum(sides, 0.45 * sides.max()))
+    middle = np.round(middle / sides * 32) * sides / 32
     if flat is not None:
         overlays.closest_flat(ax, points, flat)
     elif len(points) <= FEW and not radius:

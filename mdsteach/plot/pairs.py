@@ -99,4 +99,4 @@ def _dots(ax: Axes, x: Array, y: Array, **look: Any) -> None:
 
 def _diagonal(ax: Axes, top: float) -> None:
     ax.axline((0, 0), slope=1, color=style.GREY, linewidth=1, linestyle="--", zorder=1)
-    ax.set(xlim=(0, 1.06 * top), ylim=(0, 1.06 * top))
+    ax.set(xlim=(0, style.roomy(top)), ylim=(0, style.roomy(top)))

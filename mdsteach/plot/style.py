@@ -48,6 +48,11 @@ def titled(ax: Axes, title: str, xlabel: str = "", ylabel: str = "") -> Axes:
     return ax
 
 
+def roomy(length: Any) -> Any:
+    """Lengthen an axis by 4 to 15%, in jumps, so that it stays still while its data creep."""
+    return 1.1 ** np.ceil(np.log(1.04 * length) / np.log(1.1))
+
+
 def whole_ticks(ax: Axes) -> None:
     """Tick the x-axis at whole numbers only."""
     ax.xaxis.set_major_locator(
