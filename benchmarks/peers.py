@@ -47,7 +47,9 @@ def contest(method, peers, problem_of, sizes, **options):
                 (seconds, x), (peer_seconds, y) = ours(problem), peer(problem)
                 own, other = (problem.stress(points, ordinal) for points in (x, y))
                 excess = (own - other) / max(other, 0.01)  # a stress near 0 would inflate it
-                cells.append(f"{peer_seconds / seconds:,.1f}× ({excess:+z.2%})")
+                ratio = peer_seconds / seconds
+                digits = 0 if ratio > 30 else 1 if ratio > 0.3 else 2
+                cells.append(f"{ratio:.{digits}f}× ({excess:+z.2%})")
             row(name, kind, *cells, *[""] * (len(sizes) - len(cells)))
 
 
@@ -69,7 +71,7 @@ def main():
     }
     parser = argparse.ArgumentParser()
     parser.add_argument("tables", nargs="*", default=[*tables, "permutations"])
-    parser.add_argument("--seed", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=101)
     parser.add_argument("--largest", type=int, default=SIZES[-1])
     given = parser.parse_args()
     warnings.simplefilter("ignore")
