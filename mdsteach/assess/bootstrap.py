@@ -99,10 +99,8 @@ def bootstrap(
     check_level(level)
     labels, strata, measure = _design(table, by, metric)
     everyone = np.concatenate(strata)
-    delta, generator = (
-        Dissimilarities(measure(everyone[None])[0], labels),
-        np.random.default_rng(rng),
-    )
+    delta = Dissimilarities(measure(everyone[None])[0], labels)
+    generator = np.random.default_rng(rng)
     fit = (
         classical(delta, k) if transform is None else smacof(delta, k, transform=transform, rng=rng)
     )
@@ -131,7 +129,7 @@ def bootstrap(
         own = np.tile(fit.points.T / np.abs(fit.points).max(), (size, 1, 1))
         return batch.fit(np.concatenate([own, batch.usual_starts(k, 1)])).x.swapaxes(1, 2)
 
-    sizes = batch_sizes(n_resamples, len(delta.values) + len(everyone))
+    sizes = batch_sizes(n_resamples, len(delta.values) + tables.as_frame(table).size)
     found = np.concatenate(list(with_progress(maps, sizes, "Resamples")))
     return Bootstrap(fit, aligned(found, fit.points, scale=False), level)
 

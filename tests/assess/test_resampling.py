@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -196,3 +198,13 @@ def test_labels_stay_text_in_reports(leaders):
 def test_bad_requests_are_explained(leaders, skulls, call, message):
     with pytest.raises(ValueError, match=message):
         call(leaders, skulls)
+
+
+def test_a_wide_table_is_resampled_a_few_copies_at_a_time():
+    table = np.random.default_rng(0).normal(size=(20, 2000))
+    bootstrap = mds.bootstrap  # loaded on first use, which is not to be measured
+    tracemalloc.start()
+    bootstrap(table, np.arange(20) % 4, metric="euclidean", n_resamples=200)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 50 * table.nbytes

@@ -12,6 +12,10 @@ def centred(matrix):
     return -0.5 * j @ matrix @ j
 
 
+def leading_eigenvalues(delta, k):
+    return np.linalg.eigvalsh(centred(squareform(delta) ** 2))[::-1][:k]
+
+
 @pytest.mark.parametrize("n", [15, 300])
 def test_equals_unscaled_pca_up_to_sign(n):
     x = np.random.default_rng(0).normal(size=(n, 6)) * np.arange(1, 7)
@@ -26,10 +30,6 @@ def test_large_problems_keep_the_largest_eigenvalues_not_the_largest_in_size():
     values = leading_eigenvalues(delta, 200)
     assert -values[-1] > values[3] > 0
     assert_allclose((mds.classical(delta, 4).points ** 2).sum(axis=0), values[:4], rtol=1e-9)
-
-
-def leading_eigenvalues(delta, k):
-    return np.linalg.eigvalsh(centred(squareform(delta) ** 2))[::-1][:k]
 
 
 @pytest.mark.parametrize(("axes", "k"), [(1, 2), (2, 4)])
